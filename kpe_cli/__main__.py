@@ -1,0 +1,3 @@
+from kpe_cli.commands.app import main
+
+main()

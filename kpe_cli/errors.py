@@ -1,0 +1,32 @@
+"""The failures that kpe explains to its user. Each message says where, what, and the remedy."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class KpeError(Exception):
+    """Bad data or a failed run."""
+
+    exit_code = 1
+
+
+class UsageError(KpeError):
+    """A wrong call."""
+
+    exit_code = 2
+
+
+class BadRecord(KpeError):
+    """A fault in one document, which `--on-error skip` can pass over."""
+
+    def __init__(self, where: str, problem: str) -> None:
+        super().__init__(f"{where}: {problem}")
+
+
+def choose(table: Mapping[str, T], name: str, what: str) -> T:
+    """Look up a name that the user typed."""
+    if name not in table:
+        raise UsageError(f"unknown {what} {name!r}; choose from {', '.join(table)}")
+    return table[name]

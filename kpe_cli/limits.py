@@ -1,0 +1,8 @@
+"""Sizes past which input is refused. A 500-page thesis has about 1.5 million characters."""
+
+DOCUMENT_CHARACTERS = 10_000_000
+# A record holds its text, tokens, offsets and features, so its line is far longer than its text.
+LINE_CHARACTERS = 256 * 2**20
+ARCHIVE_BYTES = 2**30
+ARCHIVE_MEMBERS = 500_000
+ARCHIVE_DEPTH = 3

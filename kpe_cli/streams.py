@@ -1,0 +1,39 @@
+"""Small tools for streams of documents."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def peek(items: Iterable[T]) -> tuple[T | None, Iterator[T]]:
+    """The first item, and the stream with that item still in it."""
+    stream = iter(items)
+    head = list(itertools.islice(stream, 1))
+    return (head[0] if head else None), itertools.chain(head, stream)
+
+
+def chunks(items: Iterable[T], size: Callable[[T], int], budgets: Iterable[int]) -> Iterator[list[T]]:
+    """Runs of items, each closed as soon as it fills the next budget."""
+    stream = iter(items)
+    for budget in budgets:
+        chunk, total = [], 0
+        for item in stream:
+            chunk.append(item)
+            total += size(item)
+            if total >= budget:
+                break
+        if not chunk:
+            return
+        yield chunk
+
+
+def padded_batches(items: Iterable[T], length: Callable[[T], int], budget: int) -> Iterator[list[T]]:
+    """Batches of similar length, longest first, that hold at most `budget` positions once padded."""
+    ordered = sorted(items, key=length, reverse=True)
+    start = 0
+    while start < len(ordered):
+        count = max(1, budget // max(1, length(ordered[start])))
+        yield ordered[start : start + count]
+        start += count

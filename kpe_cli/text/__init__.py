@@ -1,0 +1,1 @@
+"""Tokens, their normal forms, and phrases as spans of them."""

@@ -1,0 +1,67 @@
+"""Comparing phrases, and finding them in a text."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Generic, TypeVar
+
+import regex
+
+from kpe_cli.text import arabic
+from kpe_cli.text.normalize import folded
+from kpe_cli.text.stem import stem
+
+Key = tuple[str, ...]
+V = TypeVar("V")
+
+_ATOM = regex.compile(r"[[\p{L}\p{N}\p{M}]--\p{Han}]+|\S", regex.V1)
+
+
+@lru_cache(2**17)
+def atoms(word: str, stemmed: bool = False) -> Key:
+    """A word's folded runs of letters and single symbols: the units on which all tokenizers agree."""
+    parts = _ATOM.findall(folded(word))
+    return tuple(map(stem, parts) if stemmed else parts)
+
+
+def phrase_key(phrase: str, stemmed: bool = False) -> Key:
+    """The form in which two spellings of a phrase are equal."""
+    key = [atom for word in phrase.split() for atom in atoms(word)]
+    if key:
+        key[0] = arabic.without_clitics_before_article(key[0])
+    return tuple(map(stem, key) if stemmed else key)
+
+
+def phrase_readings(phrase: str, stemmed: bool = False) -> list[Key]:
+    """The phrase's key, then its keys if it starts with an Arabic clitic."""
+    key = phrase_key(phrase)
+    if not key:
+        return []
+    keys = [(first, *key[1:]) for first in arabic.readings(key[0])]
+    return [tuple(map(stem, reading)) for reading in keys] if stemmed else keys
+
+
+class Trie(Generic[V]):
+    """Sequences of words, all searched for in one pass over a text."""
+
+    __slots__ = ("children", "values")
+
+    def __init__(self) -> None:
+        self.children: dict[str, Trie[V]] = {}
+        self.values: list[V] = []
+
+    def add(self, key: Sequence[str], value: V) -> None:
+        node = self
+        for word in key:
+            if word not in node.children:
+                node.children[word] = Trie()
+            node = node.children[word]
+        node.values.append(value)
+
+    def matches(self, first: str, words: Sequence[str], start: int) -> Iterator[tuple[int, V]]:
+        """The end and value of each key that occurs at `start`, reading the word there as `first`."""
+        node, end = self.children.get(first), start + 1
+        while node:
+            for value in node.values:
+                yield end, value
+            node = node.children.get(words[end]) if end < len(words) else None
+            end += 1
