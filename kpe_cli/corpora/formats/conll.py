@@ -1,0 +1,101 @@
+"""CoNLL columns: a token and its tag a line, a blank line after each document."""
+
+import itertools
+import logging
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+
+from kpe_cli import limits
+from kpe_cli.corpora.reader import Draft, Drafts, ReadOptions, document_of_tokens
+from kpe_cli.corpora.schema import dump_line, from_json, load_object, to_json
+from kpe_cli.errors import BadRecord, KpeError
+from kpe_cli.files import Source
+from kpe_cli.record import Document, Phrase
+from kpe_cli.text.bio import flat_mentions, parse_tag, phrases_from_tags, tags_from_mentions
+
+log = logging.getLogger(__name__)
+
+Line = tuple[str, str]
+# A token may start with # too, so a comment is only what cannot be a token and its tag.
+_COMMENT = re.compile(r"# [^\t]*[=:][^\t]*")
+_TEXT_COMMENT = "# kpe = "
+_KEPT_FIELDS = ("id", "split", "lang", "text", "offsets")
+
+
+def read_conll(sources: Sequence[Source], options: ReadOptions) -> Drafts:
+    for source in sources:
+        for number, lines in enumerate(blocks(source, options.by_docstart), 1):
+            yield partial(_draft, source, str(number), lines)
+
+
+def blocks(source: Source, by_docstart: bool = False) -> Iterator[list[Line]]:
+    """Each document's lines. Only spaces and tabs are blank: a no-break space is a token."""
+    block: list[Line] = []
+    size = 0
+    for where, line in itertools.chain(source.lines(), [("", "-DOCSTART-")]):
+        line = line.rstrip(" \t\n")
+        if line.startswith("-DOCSTART-") or not (line or by_docstart):
+            if any(text for _, text in block):
+                yield block
+            block, size = [], 0
+            continue
+        block.append((where, line))
+        size += 0 if line.startswith("# ") else len(line.partition("\t")[0].partition(" ")[0]) + 1
+        if size > limits.DOCUMENT_CHARACTERS + 1:
+            raise KpeError(
+                f"{block[0][0]}: the document is over the limit of {limits.DOCUMENT_CHARACTERS:,} characters; "
+                "end each document with a blank line"
+            )
+
+
+def _draft(source: Source, identifier: str, lines: list[Line]) -> Draft:
+    tokens, tags, sentences, kept = list[str](), list[str](), {0}, None
+    for where, line in lines:
+        source.check_decoded(line, where)
+        if line.startswith(_TEXT_COMMENT):
+            kept = load_object(line.removeprefix(_TEXT_COMMENT), where)
+        elif not line:
+            sentences.add(len(tokens))
+        elif not _COMMENT.fullmatch(line):
+            token, tag = _token_and_tag(line, where)
+            tokens.append(token)
+            tags.append(tag)
+    where = lines[0][0]
+    if kept is not None:
+        document = from_json(kept | {"tokens": tokens}, where, identifier)
+    else:
+        starts = sorted(sentences - {len(tokens)})
+        document = document_of_tokens(identifier, tokens, where, starts if len(starts) > 1 else None)
+    document.gold = phrases_from_tags(document, tags)
+    return Draft(document)
+
+
+def _token_and_tag(line: str, where: str) -> tuple[str, str]:
+    columns = [column.strip(" ") for column in (line.split("\t") if "\t" in line else line.strip(" ").split(" "))]
+    if len(columns) < 2 or not columns[0]:
+        raise BadRecord(where, f"expected a token, then a tab or space, then a tag, but found {line[:60]!r}")
+    try:
+        parse_tag(columns[-1])
+    except ValueError as error:
+        raise BadRecord(where, f"{error}; the tag must be the last column") from None
+    return columns[0], columns[-1]
+
+
+def write_conll(documents: Iterable[tuple[Document, list[Phrase]]], keep_text: bool = False) -> Iterator[bytes]:
+    changed = 0
+    for document, phrases in documents:
+        mentions = flat_mentions(phrases, document.offsets)
+        written = {document.character_span((start, end)) for start, end, _ in mentions}
+        changed += sum(len(set(phrase.spans) - written) or not phrase.spans for phrase in phrases)
+        if keep_text:
+            kept = {name: value for name, value in to_json(document).items() if name in _KEPT_FIELDS}
+            yield _TEXT_COMMENT.encode() + dump_line(kept)
+        elif not document.tokens:
+            log.warning("%s has no tokens, so it is left out; --keep-text keeps it", document.where)
+        if any(re.search(r"[\t\r\n]|^ | $|^-DOCSTART-", token) for token in document.tokens):
+            raise KpeError(f"{document.where}: one of its tokens cannot be written in CoNLL; export brat instead")
+        tags = tags_from_mentions(mentions, len(document.tokens), typed=True)
+        yield "".join(f"{token}\t{tag}\n" for token, tag in zip(document.tokens, tags, strict=True)).encode() + b"\n"
+    if changed:
+        log.warning("%d absent, nested or off-boundary keyphrases cannot be written exactly as tags", changed)

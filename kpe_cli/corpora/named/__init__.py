@@ -1,0 +1,1 @@
+"""One file a named corpus, in the form its authors released."""

@@ -1,0 +1,15 @@
+"""Sahrawat et al.'s BIO release of Inspec, SemEval-2010 and SemEval-2017."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from kpe_cli.corpora.formats.conll import read_conll
+from kpe_cli.corpora.named.splits import in_split, split_of, split_order
+from kpe_cli.corpora.reader import Drafts, ReadOptions
+from kpe_cli.files import Source
+
+
+def read_bio_release(sources: Sequence[Source], options: ReadOptions) -> Drafts:
+    for source in sorted(sources, key=split_order):
+        if source.path.stem.lower() not in ("readme", "license"):
+            yield from (partial(in_split, parse, split_of(source)) for parse in read_conll([source], options))

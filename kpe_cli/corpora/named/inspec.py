@@ -1,0 +1,37 @@
+"""Inspec (Hulth 2003): N.abstr, with N.uncontr and N.contr."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from kpe_cli.corpora.named.splits import split_of, split_order
+from kpe_cli.corpora.reader import Draft, Drafts, ReadOptions, listed_phrases, pair_files
+from kpe_cli.corpora.records import plain_document
+from kpe_cli.corpora.schema import join_parts
+from kpe_cli.errors import choose
+from kpe_cli.files import Source
+
+_GOLD_SETS = {"uncontrolled": [".uncontr"], "controlled": [".contr"], "both": [".uncontr", ".contr"]}
+
+
+def read_inspec(sources: Sequence[Source], options: ReadOptions) -> Drafts:
+    suffixes = choose(_GOLD_SETS, options.gold_set or "uncontrolled", "gold set")
+    ordered = sorted(sources, key=split_order)
+    seen = set()
+    for pairs in zip(*(pair_files(ordered, ".abstr", suffix) for suffix in suffixes), strict=True):
+        abstract = pairs[0][0]
+        # A folder often holds an archive and what was unpacked from it.
+        if (key := (split_of(abstract), abstract.path.stem)) not in seen:
+            seen.add(key)
+            yield partial(_draft, abstract, [labels for _, labels in pairs])
+
+
+def _draft(abstract: Source, labels: Sequence[Source]) -> Draft:
+    title, _, body = _unwrap(abstract).partition("\n")
+    document = plain_document(abstract.path.stem, join_parts(title.strip(), body.strip()), abstract.name)
+    document.split = split_of(abstract)
+    return Draft(document, listed_phrases(phrase for source in labels for phrase in _unwrap(source).split(";")))
+
+
+def _unwrap(source: Source) -> str:
+    return re.sub(r"\n\t", " ", source.text())

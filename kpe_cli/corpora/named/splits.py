@@ -1,0 +1,28 @@
+"""Telling a corpus file's split from its name or its folders'."""
+
+import re
+from collections.abc import Callable
+
+from kpe_cli.corpora.reader import Draft
+from kpe_cli.files import Source
+from kpe_cli.record import SPLITS
+
+_SPLIT_WORD = re.compile(r"(?<![a-z])(?:(train(?:ing)?)|(dev|valid(?:ation)?)|(test))(?![a-z])")
+
+
+def split_of(source: Source) -> str | None:
+    """Only the file and what holds it count: a folder further up may be called anything."""
+    for part in reversed(source.path.parts[-2:]):
+        if found := _SPLIT_WORD.search(part.lower()):
+            return SPLITS[(found.lastindex or 1) - 1]
+    return None
+
+
+def split_order(source: Source) -> int:
+    return (*SPLITS, None).index(split_of(source))
+
+
+def in_split(parse: Callable[[], Draft], split: str | None) -> Draft:
+    draft = parse()
+    draft.document.split = split
+    return draft

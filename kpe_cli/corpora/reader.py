@@ -1,0 +1,98 @@
+"""What every reader takes and gives."""
+
+import ast
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from kpe_cli.corpora.records import plain_document
+from kpe_cli.errors import KpeError
+from kpe_cli.files import Source
+from kpe_cli.record import Document, Phrase
+from kpe_cli.text.align import join_tokens
+from kpe_cli.text.prepare import set_tokens
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The options of `convert` that belong to some readers only. None or empty means not given."""
+
+    text_fields: Sequence[str] = ()
+    keyphrase_fields: Sequence[str] = ()
+    id_field: str | None = None
+    separator: str | None = None
+    by_line: bool = False
+    by_docstart: bool = False
+    gold_set: str | None = None
+    full_text: bool = False
+    top: int | None = None
+
+
+@dataclass
+class Draft:
+    """A document, and the gold phrases that came as a list and have yet to be found in it."""
+
+    document: Document
+    listed: list[Phrase] | None = None
+
+
+Drafts = Iterator[Callable[[], Draft]]
+Reader = Callable[[Sequence[Source], ReadOptions], Drafts]
+
+
+def document_of_tokens(
+    identifier: str, tokens: Sequence[str], where: str, sentences: list[int] | None = None
+) -> Document:
+    text, offsets = join_tokens(tokens)
+    document = plain_document(identifier, text, where)
+    set_tokens(document, offsets, sentences)
+    return document
+
+
+def listed_phrases(texts: Iterable[str]) -> list[Phrase]:
+    return [Phrase(" ".join(text.split())) for text in texts if text.strip()]
+
+
+def split_keyphrases(cell: str, separator: str | None) -> list[str]:
+    """The phrases in one string: separated, a line each, or a list as pandas prints it."""
+    if separator is None and re.match(r"""\s*\[\s*['"\]]""", cell):
+        try:
+            return [str(item) for item in ast.literal_eval(cell.strip())]
+        except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+            pass
+    if separator is None and not re.search("[;؛]", cell):
+        return cell.splitlines()
+    return cell.split(separator) if separator else re.split("[;؛]", cell)
+
+
+def pair_files(sources: Sequence[Source], text_suffix: str, label_suffix: str) -> list[tuple[Source, Source]]:
+    """Each text with its labels: beside it, or else in a sister folder, as in docsutf8/ and keys/."""
+
+    def places(source: Source) -> list[tuple[object, ...]]:
+        path = source.path
+        return [(0, path.parent, path.stem), (1, path.parent.parent, path.stem), (2, path.stem)]
+
+    labels: dict[tuple[object, ...], list[Source]] = {}
+    for source in sources:
+        for place in places(source) if source.suffix == label_suffix else ():
+            labels.setdefault(place, []).append(source)
+    pairs, alone = [], []
+    for text in (source for source in sources if source.suffix == text_suffix):
+        found = next((labels[place] for place in places(text) if place in labels), [])
+        if len(found) > 1:
+            raise KpeError(f"{text.name}: both {found[0].name} and {found[1].name} could be its labels")
+        if found:
+            pairs.append((text, found[0]))
+        elif text.path.stem.lower() not in ("readme", "license", "licence", "language", "lan"):
+            alone.append(f"{text.name} has no {label_suffix} file")
+    paired = {label.name for _, label in pairs}
+    alone += [
+        f"{source.name} has no {text_suffix} file"
+        for source in sources
+        if source.suffix == label_suffix and source.name not in paired
+    ]
+    if alone or not pairs:
+        problem = alone[0] if alone else f"found no {text_suffix} file with a {label_suffix} file"
+        others = f" (and {len(alone) - 1} more)" if len(alone) > 1 else ""
+        raise KpeError(f"{problem}{others}; name a folder that holds both for each document")
+    return pairs
