@@ -1,0 +1,1 @@
+"""From words to vectors, and the cache that keeps them."""

@@ -1,0 +1,113 @@
+"""Finding an encoder's files, on disk or on the Hugging Face hub."""
+
+import logging
+from fnmatch import fnmatch
+from pathlib import Path
+
+from kpe_cli.errors import KpeError
+
+log = logging.getLogger(__name__)
+
+SHORT_NAMES = {
+    "bert": "google-bert/bert-base-cased",
+    "bert-uncased": "google-bert/bert-base-uncased",
+    "bert-large": "google-bert/bert-large-cased",
+    "bert-large-uncased": "google-bert/bert-large-uncased",
+    "mbert": "google-bert/bert-base-multilingual-cased",
+    "scibert": "allenai/scibert_scivocab_uncased",
+    "scibert-cased": "allenai/scibert_scivocab_cased",
+    "roberta": "FacebookAI/roberta-base",
+    "roberta-large": "FacebookAI/roberta-large",
+    "xlmr": "FacebookAI/xlm-roberta-base",
+    "xlmr-large": "FacebookAI/xlm-roberta-large",
+    "arabert": "aubmindlab/bert-base-arabertv02",
+    "gpt": "openai-community/openai-gpt",
+    "gpt2": "openai-community/gpt2",
+    "gpt2-medium": "openai-community/gpt2-medium",
+    "mpnet": "sentence-transformers/all-mpnet-base-v2",
+    "minilm": "sentence-transformers/all-MiniLM-L6-v2",
+    "modernbert": "answerdotai/ModernBERT-base",
+}
+TINY = "tiny"
+_TINY_FOLDER = Path(__file__).parent.parent / "pretrained" / TINY
+
+# In transformers' order of preference.
+_WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
+_VOCABULARIES = ("tokenizer.json", "vocab.txt", "vocab.json", "*.model")
+_SETTINGS = (
+    "config.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json", "merges.txt",
+    "*.index.json",
+)  # fmt: skip
+
+
+def full_name(name: str) -> str:
+    """A hub id (with any @revision), an absolute folder, or `tiny`. For a folder named bert, write ./bert."""
+    if name == TINY or name in SHORT_NAMES:
+        return SHORT_NAMES.get(name, name)
+    path = Path(name).expanduser()
+    return str(path.resolve()) if path.exists() or name.startswith((".", "/", "~")) else name
+
+
+def weight_files(folder: Path) -> list[Path]:
+    return next((found for pattern in _WEIGHTS if (found := _present(folder, pattern))), [])
+
+
+def setting_files(folder: Path) -> list[Path]:
+    return _present(folder, *_SETTINGS, *_VOCABULARIES)
+
+
+def locate(name: str) -> Path:
+    """The folder that holds the encoder with this full name. The network is used only if nothing local does."""
+    if name == TINY:
+        return _TINY_FOLDER
+    if Path(name).is_absolute():
+        folder = Path(name)
+    else:
+        hub_id, _, revision = name.partition("@")
+        folder = _downloaded(hub_id, revision or None) or _download(hub_id, revision or None)
+    if lack := _lack(folder):
+        raise KpeError(f"cannot use the encoder {name}: {lack}; name a Hugging Face model's id or folder")
+    return folder
+
+
+def _present(folder: Path, *patterns: str) -> list[Path]:
+    return sorted({path for pattern in patterns for path in folder.glob(pattern) if path.is_file()})
+
+
+def _lack(folder: Path) -> str | None:
+    needs = {
+        "there is no such folder": folder.is_dir(),
+        "it has no config.json": _present(folder, "config.json"),
+        "it has no model.safetensors or pytorch_model.bin": weight_files(folder),
+        "it has no tokenizer.json or vocabulary": _present(folder, *_VOCABULARIES),
+    }
+    return next((lack for lack, met in needs.items() if not met), None)
+
+
+def _downloaded(name: str, revision: str | None) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        config = try_to_load_from_cache(name, "config.json", revision=revision)
+    except ValueError:
+        return None
+    return Path(config).parent if isinstance(config, str) and not _lack(Path(config).parent) else None
+
+
+def _download(name: str, revision: str | None) -> Path:
+    from huggingface_hub import list_repo_files, snapshot_download
+
+    try:
+        files = [file for file in list_repo_files(name, revision=revision) if "/" not in file]
+        weights = [pattern for pattern in _WEIGHTS if any(fnmatch(file, pattern) for file in files)][:1]
+        patterns = (*_SETTINGS, *_VOCABULARIES, *weights)
+        wanted = [file for file in files if any(fnmatch(file, pattern) for pattern in patterns)]
+        log.info("downloading the encoder %s (once)", name)
+        return Path(snapshot_download(name, revision=revision, allow_patterns=wanted))
+    except Exception as error:  # The hub's client raises its HTTP library's errors, which vary by version.
+        reason = (str(error).strip().splitlines() or [type(error).__name__])[0]
+        command = f"hf download {name}" + (f" --revision {revision}" if revision else "")
+        raise KpeError(
+            f"the encoder {name} is not on this machine and could not be downloaded ({reason[:160]})\n"
+            f"fetch it where there is a network, with `{command}`, or name a folder that holds it"
+        ) from error

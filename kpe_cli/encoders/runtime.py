@@ -1,0 +1,60 @@
+"""Where and how a network runs. torch is imported only when one does."""
+
+import os
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from kpe_cli.errors import KpeError, UsageError, choose
+
+if TYPE_CHECKING:
+    import torch
+
+_FLOAT_TYPES = {"auto": "", "fp32": "float32", "bf16": "bfloat16", "fp16": "float16"}
+
+
+def cores_given() -> int:
+    """The cores that this job may use, which on a cluster are fewer than the node's."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    stated = (os.environ.get(name, "") for name in ("SLURM_CPUS_PER_TASK", "OMP_NUM_THREADS"))
+    return min([cores, *(int(value) for value in stated if value.isdecimal() and int(value))])
+
+
+@dataclass(frozen=True)
+class Runtime:
+    device: str = "auto"
+    precision: str = "auto"
+    threads: int | None = None
+
+    def __post_init__(self) -> None:
+        choose(_FLOAT_TYPES, self.precision, "precision")
+        if not re.fullmatch(r"auto|cpu|mps|cuda(:\d+)?", self.device):
+            raise UsageError(f"unknown device {self.device!r}; choose from auto, cpu, cuda, cuda:N, mps")
+
+    def start(self) -> "torch.device":
+        """Set torch's thread count, and return the device to use."""
+        import torch
+
+        torch.set_num_threads(self.threads or cores_given())
+        available = {"cuda": torch.cuda.device_count(), "mps": int(torch.backends.mps.is_available()), "cpu": 1}
+        if self.device == "auto":
+            return torch.device(next(name for name, count in available.items() if count))
+        device = torch.device(self.device)
+        if (device.index or 0) >= available[device.type]:
+            raise KpeError(f"torch {torch.__version__} finds no {self.device} device here; use --device cpu")
+        return device
+
+    def encoder_dtype(self, device: "torch.device") -> "torch.dtype":
+        """bf16 only where the hardware has it: emulated, it is several times slower than fp32."""
+        import torch
+
+        if self.precision != "auto":
+            dtype: torch.dtype = getattr(torch, _FLOAT_TYPES[self.precision])
+            return dtype
+        if device.type == "cuda":
+            native = torch.cuda.get_device_capability(device)[0] >= 8
+        else:
+            native = device.type == "cpu" and (
+                torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
+            )
+        return torch.bfloat16 if native else torch.float32

@@ -1,0 +1,114 @@
+"""All that shapes a set of vectors, and the keys under which they are cached."""
+
+import hashlib
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from kpe_cli.encoders.layers import format_layers, parse_layers
+from kpe_cli.encoders.locate import full_name, locate, setting_files, weight_files
+from kpe_cli.errors import KpeError, UsageError
+from kpe_cli.files import write_bytes
+from kpe_cli.record import Document
+from kpe_cli.text.normalize import PROFILES
+
+# Raise this when the same words and settings start to give other vectors.
+_VECTOR_VERSION = 1
+_QUICK_TO_HASH = 2**22
+_DEPTH_KEYS = ("num_hidden_layers", "n_layer", "n_layers", "num_layers", "encoder_layers")
+POOLINGS = ("mean", "first", "last")
+DEFAULT_WINDOW = 512
+
+
+@dataclass(frozen=True)
+class EncoderSpec:
+    model: str
+    weights: str
+    """A digest of the weight files."""
+    setup: str
+    """A digest of the configuration and tokenizer files."""
+    layers: str
+    pool: str
+    window: int
+
+    @classmethod
+    def resolve(cls, name: str, layers: str, pool: str, window: int, cache: Path) -> "EncoderSpec":
+        """Identify an encoder without loading it."""
+        if pool not in POOLINGS:
+            raise UsageError(f"unknown pooling {pool!r}; choose from {', '.join(POOLINGS)}")
+        name = full_name(name)
+        folder = locate(name)
+        weights, setup = (_digest_files(find(folder), cache) for find in (weight_files, setting_files))
+        return cls(name, weights, setup, format_layers(parse_layers(layers, _depth(folder))), pool, window)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "EncoderSpec":
+        """Raises ValueError if a field is missing or has the wrong type."""
+        for field in fields(cls):
+            if type(stored.get(field.name)) is not field.type:
+                raise ValueError(f"an entry of vectors has no valid {field.name!r}")
+        return cls(**{field.name: stored[field.name] for field in fields(cls)})
+
+    @property
+    def fingerprint(self) -> str:
+        return _digest([_VECTOR_VERSION, self.weights, self.setup, self.layers, self.pool, self.window])[:16]
+
+    def fits(self, other: "EncoderSpec") -> bool:
+        """Whether a network trained on one's vectors can read the other's.
+
+        `setup` is left out: two downloads of one encoder often differ in which tokenizer files they hold.
+        """
+        return all(getattr(self, name) == getattr(other, name) for name in ("weights", "layers", "pool", "window"))
+
+    def key(self, words: Sequence[str]) -> str:
+        return _digest([self.fingerprint, words])[:32]
+
+    def reference(self, key: str) -> dict[str, Any]:
+        """What a record holds in place of its vectors."""
+        return {"key": key, **asdict(self)}
+
+    def __str__(self) -> str:
+        return (
+            f"{self.model} (weights {self.weights[:8]}, --layers {self.layers} --pool {self.pool} "
+            f"--window {self.window})"
+        )
+
+
+def encoder_words(document: Document) -> list[str]:
+    return list(map(PROFILES[document.prepared.profile].form, document.tokens))
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(orjson.dumps(value)).hexdigest()
+
+
+def _depth(folder: Path) -> int:
+    try:
+        config = orjson.loads((folder / "config.json").read_bytes())
+        return next(int(config[key]) for key in _DEPTH_KEYS if key in config)
+    except (ValueError, TypeError, StopIteration):
+        raise KpeError(f"{folder / 'config.json'} is not a transformer's configuration") from None
+
+
+def _digest_files(paths: Sequence[Path], cache: Path) -> str:
+    return _digest([_digest_file(path.resolve(), cache) for path in paths])[:16]
+
+
+def _digest_file(path: Path, cache: Path) -> str:
+    """A file's SHA-256. A large one is read once, and again only when its status changes."""
+    status = path.stat()
+    # Unlike the time of modification, ctime cannot be set back, as `cp -p` does.
+    stamp = f"{path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+    memo = cache / "digests" / _digest(stamp)[:32]
+    if status.st_size > _QUICK_TO_HASH and memo.is_file():
+        return memo.read_text()
+    with path.open("rb") as stream:
+        digest = hashlib.file_digest(stream, "sha256").hexdigest()
+    if status.st_size > _QUICK_TO_HASH:
+        with suppress(OSError):  # A read-only cache only costs the time to hash again.
+            write_bytes(memo, digest.encode())
+    return digest
