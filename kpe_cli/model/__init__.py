@@ -1,0 +1,1 @@
+"""The tagger: its network, training, decoding and folder."""

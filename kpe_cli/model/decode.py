@@ -1,0 +1,128 @@
+"""From span probabilities to ranked phrases."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kpe_cli.record import Document, Phrase
+from kpe_cli.text import arabic
+from kpe_cli.text.matching import Key, Trie
+from kpe_cli.text.normalize import folded, readable, term
+from kpe_cli.text.tokenize import SENTENCE_ENDS
+
+# Spans less likely than this are not considered; a top-K list has to dig deeper.
+FLOOR = 2e-3
+TOP_FLOOR = 1e-6
+_EPSILON = 1e-12
+
+
+class ScoredSpan(NamedTuple):
+    """A range of tokens. From a model, its score is a probability."""
+
+    start: int
+    end: int
+    score: float
+    type_index: int = 0
+
+
+def logit(probability: float) -> float:
+    return math.log(max(probability, _EPSILON) / max(1 - probability, _EPSILON))
+
+
+@dataclass(frozen=True)
+class Decoder:
+    """What is fitted on dev: a logistic correction of probabilities, and where the list stops."""
+
+    slope: float = 1.0
+    intercept: float = 0.0
+    threshold: float = 0.0
+
+    def calibrate(self, probability: float) -> float:
+        return 0.5 + 0.5 * math.tanh((self.slope * logit(probability) + self.intercept) / 2)
+
+
+def phrase_keys(document: Document, spans: Sequence[ScoredSpan]) -> list[Key]:
+    """Keys under which case, plural and clitic variants are one phrase."""
+    terms = list(map(term, document.tokens))
+    keys = [tuple(terms[span.start : span.end]) for span in spans]
+    known = set(keys)
+
+    def barest(key: Key) -> Key:
+        # Letters count as a clitic only if the phrase also occurs without them.
+        readings = ((first, *key[1:]) for first in arabic.readings(key[0]))
+        return min((reading for reading in readings if reading in known), key=lambda reading: len(reading[0]))
+
+    return [key if key[0].isascii() else barest(key) for key in keys]
+
+
+def plausible(document: Document, spans: Iterable[ScoredSpan]) -> list[ScoredSpan]:
+    """The spans that hold a word, and neither cross nor touch the end of a sentence."""
+    tokens, sentence_of = document.tokens, document.sentence_numbers()
+    return [
+        span
+        for span in spans
+        if sentence_of[span.start] == sentence_of[span.end - 1]
+        and SENTENCE_ENDS.isdisjoint((tokens[span.start], tokens[span.end - 1]))
+        and any(character.isalnum() for token in tokens[span.start : span.end] for character in readable(token))
+    ]
+
+
+def pool_mentions(document: Document, spans: Sequence[ScoredSpan], weight: float) -> list[ScoredSpan]:
+    """Move each probability, by `weight`, towards the mean over all places where its phrase occurs."""
+    keys = phrase_keys(document, spans)
+    terms = list(map(term, document.tokens))
+    totals: dict[Key, float] = defaultdict(float)
+    spellings: dict[Key, Key] = {}
+    for span, key in zip(spans, keys, strict=True):
+        totals[key] += span.score
+        spellings[tuple(terms[span.start : span.end])] = key
+    trie = Trie[Key]()
+    for spelling, key in spellings.items():
+        trie.add(spelling, key)
+    # Places where the network gave the phrase no chance count too.
+    places = Counter(key for start, word in enumerate(terms) for _, key in trie.matches(word, terms, start))
+    return [
+        span._replace(score=(1 - weight) * span.score + weight * totals[key] / places[key])
+        for span, key in zip(spans, keys, strict=True)
+    ]
+
+
+def likeliest_first(spans: Iterable[ScoredSpan], length: int) -> list[ScoredSpan]:
+    """Spans without overlap, best first."""
+    taken = bytearray(length)
+    kept = []
+    for span in sorted(spans, key=lambda span: (-span.score, span.start, span.end)):
+        if not any(taken[span.start : span.end]):
+            taken[span.start : span.end] = b"\1" * (span.end - span.start)
+            kept.append(span)
+    return kept
+
+
+def rank_phrases(document: Document, spans: Sequence[ScoredSpan], types: Sequence[str] = ()) -> list[Phrase]:
+    """One phrase for all mentions, scored by the best of them. `spans` come best first."""
+    groups: dict[Key, list[ScoredSpan]] = defaultdict(list)
+    for span, key in zip(spans, phrase_keys(document, spans), strict=True):
+        groups[key].append(span)
+    phrases = []
+    for group in groups.values():
+        shown = min(group, key=lambda span: _clutter(document.tokens[span.start : span.end]))
+        mentions = sorted(group)
+        phrases.append(
+            Phrase(
+                document.text[slice(*document.character_span((shown.start, shown.end)))],
+                score=round(group[0].score, 4),
+                spans=[document.character_span((span.start, span.end)) for span in mentions],
+                types=[types[span.type_index] for span in mentions] if types else None,
+            )
+        )
+    return phrases
+
+
+def _clutter(tokens: Sequence[str]) -> tuple[int, bool, int]:
+    """Orders mentions: without clitics, then not in capitals, then without marks or tatweel."""
+    first = folded(tokens[0])
+    clitics = 0 if first.isascii() else len(first) + first.startswith("لل")
+    shouted = all(token.isupper() for token in tokens)
+    return clitics, shouted, sum(abs(len(token) - len(readable(token))) for token in tokens)

@@ -1,0 +1,174 @@
+"""The training loop. It yields after each epoch; its caller logs and saves."""
+
+import math
+import random
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+
+from kpe_cli.errors import KpeError
+from kpe_cli.model.calibration import fit_decoder
+from kpe_cli.model.crf import OUTSIDE, begin_tag
+from kpe_cli.model.decode import FLOOR, Decoder
+from kpe_cli.model.inputs import Example, Passage, collate
+from kpe_cli.model.tagger import Tagger
+from kpe_cli.streams import padded_batches
+from kpe_cli.text.bio import flat_mentions
+
+_WARM_UP_SHARE = 0.1
+_BATCHES_SORTED_TOGETHER = 16
+_DEV_BATCH_WORDS = 8192
+
+Labelled = tuple[Passage, torch.Tensor]
+
+
+@dataclass
+class Epoch:
+    epoch: int
+    train_loss: float
+    dev_loss: float
+    dev_f1: float
+    seconds: float
+
+
+class Trainer:
+    def __init__(self, tagger: Tagger, train: Sequence[Example], dev: Sequence[Example]) -> None:
+        self.tagger, self._dev = tagger, dev
+        self.history: list[Epoch] = []
+        self._settings, self._network = tagger.inputs.settings, tagger.network
+        self._train_passages, self._dev_passages = self._label(train), self._label(dev)
+        self._best_weights: dict[str, torch.Tensor] = {}
+        self._best_decoder = Decoder()
+        self._optimizer = self._make_optimizer()
+
+    @property
+    def best(self) -> Epoch:
+        """The epoch with the best dev F1; of equals, the last."""
+        return max(reversed(self.history), key=lambda epoch: epoch.dev_f1)
+
+    def epochs(self) -> Iterator[Epoch]:
+        """Run the epochs that remain, and leave the tagger as it was after the best."""
+        for number in range(len(self.history) + 1, self._settings.epochs + 1):
+            started = time.monotonic()
+            train_loss = self._run_epoch(number)
+            if not math.isfinite(train_loss):
+                raise KpeError(f"training diverged in epoch {number}; lower --learning-rate")
+            dev_loss, (decoder, dev_f1) = self._dev_loss(), self._fit_decoder()
+            figures = (round(value, 5) for value in (train_loss, dev_loss, dev_f1, time.monotonic() - started))
+            self.history.append(Epoch(number, *figures))
+            if self.best.epoch == number:
+                self._best_weights = {name: value.clone() for name, value in self._network.state_dict().items()}
+                self._best_decoder = decoder
+            yield self.history[-1]
+        self._network.load_state_dict(self._best_weights)
+        self.tagger.decoder = self._best_decoder
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "history": [vars(epoch) for epoch in self.history],
+            "weights": self._network.state_dict(),
+            "optimizer": self._optimizer.state_dict(),
+            "best_weights": self._best_weights,
+            "best_decoder": vars(self._best_decoder),
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.history = [Epoch(**epoch) for epoch in state["history"]]
+        self._network.load_state_dict(state["weights"])
+        self._optimizer.load_state_dict(state["optimizer"])
+        self._best_weights, self._best_decoder = state["best_weights"], Decoder(**state["best_decoder"])
+
+    def _label(self, examples: Sequence[Example]) -> list[Labelled]:
+        labelled, types = [], self.tagger.types
+        for example in examples:
+            tags = torch.full((len(example.words),), OUTSIDE)
+            for start, end, kind in flat_mentions(example.document.gold or (), example.document.offsets):
+                begin = begin_tag(types.index(kind) if kind in types else 0)
+                merges = self._settings.labels == "io" and start > 0 and tags[start - 1] != OUTSIDE
+                tags[start:end] = begin + 1
+                tags[start] = begin + int(merges)
+            for passage in self.tagger.inputs.passages(example):
+                part = tags[passage.start : passage.end].clone()
+                if part[0] != OUTSIDE and part[0] % 2 == 0:
+                    part[0] -= 1  # A passage that opens inside a phrase opens with B.
+                labelled.append((passage, part))
+        return labelled
+
+    def _make_optimizer(self) -> torch.optim.Optimizer:
+        settings = self._settings
+        weights = [(name, value) for name, value in self._network.named_parameters() if value.requires_grad]
+        # Decay would wear down the CRF's constraints.
+        groups: list[dict[str, Any]] = [
+            {"params": [value for name, value in weights if not name.startswith("crf.")]},
+            {"params": [value for name, value in weights if name.startswith("crf.")], "weight_decay": 0.0},
+        ]
+        if settings.optimizer == "sgd":
+            return torch.optim.SGD(groups, settings.learning_rate, weight_decay=settings.weight_decay)
+        return torch.optim.AdamW(groups, settings.learning_rate, weight_decay=settings.weight_decay, fused=True)
+
+    def _run_epoch(self, number: int) -> float:
+        settings = self._settings
+        # Seeding each epoch afresh makes a resumed run the same as an unbroken one.
+        shuffler = random.Random(f"{settings.seed} {number}")
+        torch.manual_seed(shuffler.getrandbits(63))
+        batches = _shuffled_batches(self._train_passages, settings.batch_size, shuffler)
+        self._network.train()
+        total = 0.0
+        for step, batch in enumerate(batches):
+            if settings.schedule == "cycle":
+                done = (number - 1 + (step + 0.5) / len(batches)) / settings.epochs
+                share = min(done / _WARM_UP_SHARE, (1 - done) / (1 - _WARM_UP_SHARE))
+                for group in self._optimizer.param_groups:
+                    group["lr"] = settings.learning_rate * share
+            self._optimizer.zero_grad()
+            loss = self._loss(batch)
+            (loss / len(batch)).backward()
+            if settings.clip:
+                torch.nn.utils.clip_grad_norm_(self._network.parameters(), settings.clip)
+            self._optimizer.step()
+            total += loss.item()
+        return total / sum(len(tags) for _, tags in self._train_passages)
+
+    def _loss(self, labelled: Sequence[Labelled]) -> torch.Tensor:
+        device = self._network.mean.device
+        batch = collate([passage for passage, _ in labelled], device)
+        tags = torch.nn.utils.rnn.pad_sequence([tags for _, tags in labelled], batch_first=True)
+        return self._network.loss(self._network(batch), tags.to(device), batch.mask)
+
+    @torch.no_grad()
+    def _dev_loss(self) -> float:
+        self._network.eval()
+        batches = padded_batches(self._dev_passages, lambda labelled: len(labelled[0]), _DEV_BATCH_WORDS)
+        return sum(self._loss(batch).item() for batch in batches) / sum(len(tags) for _, tags in self._dev_passages)
+
+    def _fit_decoder(self) -> tuple[Decoder, float]:
+        """The decoder for the weights as they are, and its span F1 on dev."""
+        by_path = self._settings.decode == "path"
+        probabilities, correct, gold = [], [], 0
+        for example, spans in zip(self._dev, self.tagger.spans(self._dev, FLOOR, by_path), strict=True):
+            document = example.document
+            truth = {span for phrase in document.gold or () for span in phrase.spans}
+            gold += len(truth)
+            probabilities += [span.score for span in spans]
+            correct += [document.character_span((span.start, span.end)) in truth for span in spans]
+        decoder = Decoder() if by_path else fit_decoder(probabilities, correct, gold)
+        kept = [
+            hit
+            for value, hit in zip(probabilities, correct, strict=True)
+            if decoder.calibrate(value) >= decoder.threshold
+        ]
+        return decoder, 2 * sum(kept) / max(1, len(kept) + gold)
+
+
+def _shuffled_batches(passages: Sequence[Labelled], size: int, shuffler: random.Random) -> list[list[Labelled]]:
+    """Random batches whose members are of similar length, to spare padding."""
+    shuffled = shuffler.sample(passages, len(passages))
+    batches = []
+    for start in range(0, len(shuffled), size * _BATCHES_SORTED_TOGETHER):
+        run = sorted(shuffled[start : start + size * _BATCHES_SORTED_TOGETHER], key=lambda item: len(item[0]))
+        batches += [run[first : first + size] for first in range(0, len(run), size)]
+    shuffler.shuffle(batches)
+    return batches

@@ -1,0 +1,89 @@
+"""The BiLSTM-CRF."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from kpe_cli.model.crf import BioCrf
+from kpe_cli.model.recipes import Settings
+
+UNKNOWN_WORD = 0
+
+
+@dataclass
+class Batch:
+    inputs: Tensor
+    """Batch, token, column: the word vectors, then the features."""
+    words: Tensor
+    mask: Tensor
+
+
+class BiLstm(nn.Module):
+    """Two one-way LSTMs, the second on each sequence reversed within its own length.
+
+    That is blind to padding, like a packed `nn.LSTM`, and on a CPU several times as fast.
+    """
+
+    def __init__(self, width: int, hidden: int) -> None:
+        super().__init__()
+        self.rightward = nn.LSTM(width, hidden, batch_first=True)
+        self.leftward = nn.LSTM(width, hidden, batch_first=True)
+
+    def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
+        rows = torch.arange(len(mask), device=mask.device).unsqueeze(1)
+        times = torch.arange(mask.shape[1], device=mask.device)
+        mirrored = torch.where(mask, mask.sum(1, keepdim=True) - 1 - times, times) + rows * mask.shape[1]
+
+        def reverse(values: Tensor) -> Tensor:
+            return values.flatten(0, 1).index_select(0, mirrored.flatten()).view(values.shape)
+
+        return torch.cat([self.rightward(inputs)[0], reverse(self.leftward(reverse(inputs))[0])], dim=2)
+
+
+class Network(nn.Module):
+    mean: Tensor
+    scale: Tensor
+
+    def __init__(self, settings: Settings, width: int, vocabulary: int, types: int) -> None:
+        super().__init__()
+        self.settings = settings
+        self.register_buffer("mean", torch.zeros(width))
+        self.register_buffer("scale", torch.ones(width))
+        self.word_table = nn.Embedding(vocabulary + 1, settings.word_table) if settings.word_table else None
+        width += settings.word_table
+        self.projection = nn.Linear(width, settings.projection) if settings.projection else nn.Identity()
+        self.lstm = BiLstm(settings.projection or width, settings.hidden)
+        in_out = settings.labels == "io"
+        self.output = nn.Linear(2 * settings.hidden, 2 if in_out else 1 + 2 * types)
+        # Without a CRF its weights stay zero, and it only keeps decoding to well-formed tags.
+        self.crf = BioCrf(types, phrases_may_touch=not in_out).requires_grad_(settings.crf)
+
+    def forward(self, batch: Batch) -> Tensor:
+        """Emissions for O, then B and I of each type."""
+        settings = self.settings
+        inputs = (batch.inputs - self.mean).mul_(self.scale)
+        if self.word_table:
+            inputs = torch.cat([self.word_table(batch.words), inputs], dim=2)
+        inputs = self._drop(self._drop(inputs, settings.input_dropout, 1), settings.word_dropout, 2)
+        states = self.lstm(self._drop(self.projection(inputs), settings.dropout, 1), batch.mask)
+        scores: Tensor = self.output(self._drop(states, settings.dropout, 1))
+        # "In" serves as both B and I. As phrases may not touch, each in/out sequence is one BIO path.
+        return scores[..., [0, 1, 1]] if settings.labels == "io" else scores
+
+    def loss(self, emissions: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
+        """The negative log likelihood, summed over tokens."""
+        if self.settings.crf:
+            likelihood: Tensor = self.crf(emissions, tags, mask)
+            return -likelihood
+        if self.settings.labels == "io":
+            emissions, tags = emissions[..., :2], tags.clamp(max=1)
+        return functional.cross_entropy(emissions[mask], tags[mask], reduction="sum")
+
+    def _drop(self, values: Tensor, share: float, shared_along: int) -> Tensor:
+        """Dropout with one mask along an axis: 1 drops a channel for a whole text, 2 drops a whole word."""
+        if not self.training or not share:
+            return values
+        shape = [1 if axis == shared_along else size for axis, size in enumerate(values.shape)]
+        return values * functional.dropout(values.new_ones(shape), share)

@@ -1,0 +1,98 @@
+"""Named sets of defaults, with a part for each stage."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from kpe_cli.errors import UsageError
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The network and its training; docs/training.md describes each."""
+
+    # Input
+    raw_features: bool = False
+    centrality: bool = True
+    standardize: bool = True
+    word_table: int = 0
+    max_words: int = 0
+    # Network
+    projection: int = 256
+    hidden: int = 128
+    crf: bool = True
+    labels: Literal["bio", "io"] = "bio"
+    typed: bool = False
+    word_dropout: float = 0.05
+    input_dropout: float = 0.3
+    dropout: float = 0.15
+    # Training
+    seed: int = 1
+    epochs: int = 8
+    batch_size: int = 8
+    optimizer: Literal["adamw", "sgd"] = "adamw"
+    learning_rate: float = 2e-3
+    weight_decay: float = 0.05
+    schedule: Literal["cycle", "constant"] = "cycle"
+    clip: float = 5.0
+    dev_share: float = 0.1
+    # Decoding
+    decode: Literal["probability", "path"] = "probability"
+    pooling: float = 0.75
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if isinstance(value, int | float) and not 0 <= value < 2**32:
+                raise UsageError(f"{name} cannot be {value}")
+        for name in ("hidden", "epochs", "batch_size", "learning_rate", "dev_share"):
+            if not getattr(self, name):
+                raise UsageError(f"{name} must be more than 0")
+        for name in ("word_dropout", "input_dropout", "dropout", "dev_share"):
+            if getattr(self, name) >= 1:
+                raise UsageError(f"{name} must be less than 1")
+        if self.pooling > 1:
+            raise UsageError("pooling must be at most 1")
+        if self.labels == "io" and self.typed:
+            raise UsageError("in/out labels cannot hold types; use --labels bio")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    tokenizer: str = "simple"
+    profile: str = "default"
+    features: str = "default"
+    layers: str = "upper"
+    pool: str = "mean"
+    settings: Settings = field(default_factory=Settings)
+
+
+RECIPES = {
+    "default": Recipe(),
+    # Alharbi and Al-Muhtaseb 2022: sections 3.1 and 3.2, and Table 1.
+    "alharbi": Recipe(
+        tokenizer="stanza",
+        profile="alharbi",
+        features="pos,tfidf,first,sentence",
+        layers="last",
+        settings=Settings(
+            raw_features=True,
+            centrality=False,
+            standardize=False,
+            max_words=512,
+            projection=0,
+            hidden=150,
+            crf=False,
+            labels="io",
+            word_dropout=0,
+            input_dropout=0,
+            dropout=0,
+            epochs=5,
+            batch_size=1,
+            optimizer="sgd",
+            learning_rate=1e-5,
+            weight_decay=0,
+            schedule="constant",
+            clip=0,
+            decode="path",
+        ),
+    ),
+}
