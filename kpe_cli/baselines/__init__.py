@@ -1,0 +1,1 @@
+"""Classic rankers to compare with, one file a method."""

@@ -1,0 +1,39 @@
+"""The stretches of a text that could be keyphrases."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+
+from kpe_cli.record import Document, Span
+from kpe_cli.text.normalize import readable
+from kpe_cli.text.stop_words import is_stop_word
+
+# Nouns and adjectives, as Universal Dependencies, the Penn Treebank and CAMeL Tools call them.
+_CONTENT_TAGS = {
+    "NOUN", "PROPN", "ADJ", "NN", "NNS", "NNP", "NNPS", "JJ", "JJR", "JJS",
+    "noun", "noun_prop", "adj", "foreign", "abbrev",
+}  # fmt: skip
+
+
+def content_words(document: Document) -> list[bool]:
+    """Nouns and adjectives where the record has parts of speech, and otherwise all but stop words."""
+    tags = (document.features or {}).get("pos")
+    return [
+        any(map(str.isalpha, readable(token))) and (tags[index] in _CONTENT_TAGS if tags else not is_stop_word(token))
+        for index, token in enumerate(document.tokens)
+    ]
+
+
+def runs(document: Document, wanted: Iterable[bool]) -> Iterator[Span]:
+    """The longest stretches of wanted tokens, within sentences."""
+    start = 0
+    for (is_wanted, _), run in itertools.groupby(zip(wanted, document.sentence_numbers(), strict=True)):
+        end = start + len(list(run))
+        if is_wanted:
+            yield start, end
+        start = end
+
+
+def ngrams(stretches: Iterable[Span], longest: int) -> Iterator[Span]:
+    for first, last in stretches:
+        for start in range(first, last):
+            yield from ((start, end) for end in range(start + 1, min(start + longest, last) + 1))

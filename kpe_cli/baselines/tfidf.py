@@ -1,0 +1,52 @@
+"""Ranking by tf-idf."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from kpe_cli.baselines.candidates import content_words, ngrams, runs
+from kpe_cli.features.columns import DocumentFrequencies
+from kpe_cli.model.decode import ScoredSpan
+from kpe_cli.record import Document, Span
+from kpe_cli.text.language import language_code
+from kpe_cli.text.normalize import term
+
+_LONGEST_NGRAM = 3
+
+
+class TfIdf:
+    """A run of content words scores the sum of its words' tf-idf.
+
+    Arabic attaches its function words, so its runs are whole clauses. There each n-gram within a run is a
+    candidate, and scores its own tf-idf times its length.
+    """
+
+    def __init__(self, collection: Iterable[Document]) -> None:
+        counts: Counter[str] = Counter()
+        documents = 0
+        for document in collection:
+            counts.update({name for _, name in _units(document)})
+            documents += 1
+        self._frequencies = DocumentFrequencies(documents, counts)
+
+    def __call__(self, document: Document) -> Sequence[ScoredSpan]:
+        units = _units(document)
+        counts = Counter(name for _, name in units)
+        idf = self._frequencies.idf([name for _, name in units]).tolist()
+        weights = {span: counts[name] * rarity for (span, name), rarity in zip(units, idf, strict=True)}
+        if _by_ngram(document):
+            return [ScoredSpan(start, end, weight * (end - start)) for (start, end), weight in weights.items()]
+        return [
+            ScoredSpan(start, end, sum(weights[index, index + 1] for index in range(start, end)))
+            for start, end in runs(document, content_words(document))
+        ]
+
+
+def _by_ngram(document: Document) -> bool:
+    return language_code(document.lang) == "ar"
+
+
+def _units(document: Document) -> list[tuple[Span, str]]:
+    """What gets counted: words, or n-grams."""
+    terms = list(map(term, document.tokens))
+    spans = ngrams(runs(document, content_words(document)), _LONGEST_NGRAM if _by_ngram(document) else 1)
+    return [((start, end), " ".join(terms[start:end])) for start, end in spans]

@@ -1,0 +1,118 @@
+"""The `kpe` program: its subcommands, and how it ends."""
+
+import functools
+import logging
+import os
+import signal
+import sys
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from kpe_cli import __version__
+from kpe_cli.commands import baseline, convert, embed, evaluate, export, featurize, stats, table, tag, train
+from kpe_cli.errors import KpeError
+from kpe_cli.views.text import printable
+
+log = logging.getLogger("kpe_cli")
+
+COMMANDS: dict[str, Callable[..., None]] = {
+    "convert": convert.convert,
+    "featurize": featurize.featurize,
+    "embed": embed.embed,
+    "train": train.train,
+    "tag": tag.tag,
+    "eval": evaluate.evaluate,
+    "baseline": baseline.baseline,
+    "table": table.table,
+    "stats": stats.stats,
+    "export": export.export,
+}
+_SIGNAL_EXIT_BASE = 128
+_SIGPIPE = 13
+
+
+class _StandardError(logging.Handler):
+    def __init__(self, command: str) -> None:
+        super().__init__()
+        self._command = command
+
+    def emit(self, record: logging.LogRecord) -> None:
+        level = f"{record.levelname.lower()}: " if record.levelno > logging.INFO else ""
+        # One write, so that the lines of a pipe's stages do not mix.
+        sys.stderr.write(f"kpe {self._command}: {level}{printable(record.getMessage())}\n")
+
+
+def _explained(name: str, command: Callable[..., None], debug: bool) -> Callable[..., None]:
+    """The command, with its failures as a line or two and an exit status."""
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> None:
+        log.handlers, log.propagate = [_StandardError(name)], False
+        log.setLevel(logging.INFO)
+        try:
+            command(**arguments)
+        except BrokenPipeError:
+            # Python would try to flush again on its way out.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise typer.Exit(_SIGNAL_EXIT_BASE + _SIGPIPE) from None
+        except Exception as error:
+            if debug:
+                raise
+            log.error("%s", _describe(error))
+            raise typer.Exit(error.exit_code if isinstance(error, KpeError) else 1) from None
+
+    return run
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, KpeError):
+        return str(error)
+    if isinstance(error, OSError):
+        return ": ".join(str(part) for part in (error.filename, error.strerror or error) if part)
+    return f"{type(error).__name__}: {str(error).partition(chr(10))[0]}\nrun again with --debug to see where"
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"kpe {__version__}")
+        raise typer.Exit
+
+
+def _program(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+    debug: Annotated[bool, typer.Option("--debug", help="Show tracebacks; may stand anywhere.")] = False,
+) -> None:
+    """Find keyphrases in English and Arabic text.
+
+    Try: kpe tag --text "We train a conditional random field on contextual embeddings."
+    """
+
+
+def build_app(debug: bool = False) -> typer.Typer:
+    app = typer.Typer(
+        callback=_program,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name, command in COMMANDS.items():
+        app.command(name)(_explained(name, command, debug))
+    return app
+
+
+def main() -> None:
+    arguments = [argument for argument in sys.argv[1:] if argument != "--debug"]
+    debug = "--debug" in sys.argv
+    # A scheduler's SIGTERM unwinds like an error, so that no half-written file stays behind.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(_SIGNAL_EXIT_BASE + number))
+    if not debug:
+        logging.captureWarnings(True)
+        logging.getLogger().addHandler(logging.NullHandler())
+        os.environ.setdefault("HF_HUB_VERBOSITY", "critical")
+    if not sys.stderr.isatty():
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    build_app(debug)(arguments, prog_name="kpe")

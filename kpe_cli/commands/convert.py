@@ -1,0 +1,96 @@
+import logging
+from collections.abc import Iterator
+from dataclasses import fields
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from kpe_cli.commands.options import Encoding, ErrorPolicy, OnError, Out
+from kpe_cli.corpora.archives import find_sources
+from kpe_cli.corpora.catalogue import CORPORA, FORMATS, corpus_paths
+from kpe_cli.corpora.convert import Converter
+from kpe_cli.corpora.reader import Draft, ReadOptions
+from kpe_cli.corpora.records import parse_each, write_chunks, write_records
+from kpe_cli.errors import KpeError, UsageError, choose
+from kpe_cli.model.recipes import RECIPES
+from kpe_cli.record import SPLITS, Preparation
+from kpe_cli.text.normalize import PROFILES
+
+log = logging.getLogger(__name__)
+
+
+def convert(
+    name: Annotated[str | None, Argument(metavar="NAME", help="A corpus or a format; see --list.")] = None,
+    paths: Annotated[list[Path] | None, Argument(metavar="[PATH]...", help="Files, folders or archives.")] = None,
+    show_list: Annotated[bool, Option("--list", help="Show the corpora, their terms, and the formats.")] = False,
+    split: Annotated[str | None, Option(help="Keep one split: train, dev or test.")] = None,
+    as_split: Annotated[str | None, Option(help="Put every document in this split.")] = None,
+    lang: Annotated[str | None, Option(help="The texts' language. If not given, en or ar by script.")] = None,
+    stem: Annotated[bool, Option("--stem", help="Find listed keyphrases by their stems too.")] = False,
+    max_words: Annotated[int | None, Option(min=1, help="Keep only the first N words of each text.")] = None,
+    recipe: Annotated[str, Option(help=f"Named defaults: {', '.join(RECIPES)}.")] = "default",
+    tokenizer: Annotated[str | None, Option(help="simple, stanza or stanza:FOLDER.")] = None,
+    profile: Annotated[str | None, Option(help=f"What a model sees of a text: {', '.join(PROFILES)}.")] = None,
+    text_field: Annotated[list[str] | None, Option(help="jsonl, csv: the text's field; repeat to join.")] = None,
+    keyphrase_field: Annotated[list[str] | None, Option(help="jsonl, csv: the keyphrases' field; repeatable.")] = None,
+    id_field: Annotated[str | None, Option(help="jsonl, csv: the id's field.")] = None,
+    separator: Annotated[str | None, Option(help="jsonl, csv, liaad: what stands between keyphrases.")] = None,
+    by_line: Annotated[bool, Option("--by-line", help="text: each line is a document.")] = False,
+    by_docstart: Annotated[bool, Option("--by-docstart", help="conll: only -DOCSTART- ends a document.")] = False,
+    gold_set: Annotated[
+        str | None,
+        Option(
+            help="inspec: uncontrolled, controlled, both. semeval2010: combined, author, reader. akec: frequency, lm."
+        ),
+    ] = None,
+    full_text: Annotated[bool, Option("--full-text", help="semeval2010: whole papers, not abstracts.")] = False,
+    top: Annotated[int | None, Option(min=1, help="akec: how many ranked phrases are gold (10).")] = None,
+    encoding: Encoding = "utf-8",
+    on_error: OnError = ErrorPolicy.stop,
+    out: Out = None,
+) -> None:
+    """Turn a named corpus, or files of some format, into records."""
+    if show_list:
+        write_chunks([_listing().encode()], out)
+        return
+    if name is None:
+        raise UsageError("name a corpus or a format; kpe convert --list shows them")
+    entry = choose(CORPORA | FORMATS, name, "corpus or format")
+    for chosen in filter(None, (split, as_split)):
+        choose(dict.fromkeys(SPLITS), chosen, "split")
+    options = ReadOptions(
+        text_field or (), keyphrase_field or (), id_field, separator, by_line, by_docstart, gold_set, full_text, top
+    )
+    for option in fields(options):
+        if getattr(options, option.name) and option.name not in entry.options:
+            raise UsageError(f"--{option.name.removesuffix('s').replace('_', '-')} does not apply to {name}")
+    defaults = choose(RECIPES, recipe, "recipe")
+    prepared = Preparation(recipe, tokenizer or defaults.tokenizer, profile or defaults.profile)
+    converter = Converter(prepared, lang or entry.lang, stem, max_words)
+    sources = find_sources(paths or (corpus_paths(name) if name in CORPORA else []), entry.suffixes, encoding)
+    drafts = parse_each(entry.read(sources, options), on_error is ErrorPolicy.skip)
+    write_records(converter.convert(_in_split(drafts, split, as_split)), out)
+    if 2 * converter.counts.comma_lists > converter.counts.documents:
+        log.warning("most documents have one keyphrase, with commas in it; if those are lists, add --separator ,")
+    log.info("%s", converter.counts)
+
+
+def _in_split(drafts: Iterator[Draft], keep: str | None, rename: str | None) -> Iterator[Draft]:
+    seen = set()
+    for draft in drafts:
+        seen.add(draft.document.split)
+        if keep in (None, draft.document.split):
+            draft.document.split = rename or draft.document.split
+            yield draft
+    if keep and keep not in seen:
+        others = ", ".join(name for name in SPLITS if name in seen)
+        raise KpeError(
+            f"no document is in the split {keep}; " + (f"there is {others}" if others else "--as-split names one")
+        )
+
+
+def _listing() -> str:
+    corpora = (f"  {name:17}{entry.about}\n{'':19}terms: {entry.terms}\n" for name, entry in CORPORA.items())
+    formats = (f"  {name:17}{entry.about}\n" for name, entry in FORMATS.items())
+    return "".join(["corpora\n", *corpora, "formats\n", *formats])

@@ -1,0 +1,46 @@
+import sys
+from typing import Annotated
+
+from typer import Option
+
+from kpe_cli.commands import options
+from kpe_cli.corpora.records import write_records
+from kpe_cli.encoders import embed as stage
+from kpe_cli.encoders.locate import SHORT_NAMES
+from kpe_cli.encoders.runtime import Runtime
+from kpe_cli.encoders.spec import DEFAULT_WINDOW, EncoderSpec
+from kpe_cli.files import cache_folder
+from kpe_cli.model.recipes import RECIPES
+from kpe_cli.views.progress import progress
+
+
+def embed(
+    model: Annotated[
+        list[str],
+        Option(help=f"A Hugging Face id, a folder, or one of tiny, {', '.join(SHORT_NAMES)}. Repeat to stack."),
+    ],
+    files: options.Files = None,
+    layers: Annotated[
+        str | None, Option(help="upper (the default), last, mean:N, concat:N, or a list such as 9-12,5-8.")
+    ] = None,
+    pool: Annotated[str | None, Option(help="From subwords to a word: mean (the default), first or last.")] = None,
+    window: Annotated[int, Option(min=16, help="The most subwords that the encoder reads at once.")] = DEFAULT_WINDOW,
+    recipe: options.RecipeName = None,
+    cache: options.Cache = None,
+    device: options.Device = "auto",
+    precision: options.Precision = "auto",
+    threads: options.Threads = None,
+    encoding: options.Encoding = "utf-8",
+    on_error: options.OnError = options.ErrorPolicy.stop,
+    out: options.Out = None,
+) -> None:
+    """Cache a vector for each word, and add a reference to them."""
+    root, runtime = cache_folder(cache), Runtime(device, precision, threads)
+    recipe, documents = options.recipe_name(options.records(files, encoding, on_error), recipe)
+    documents = options.under_recipe(documents, recipe)
+    defaults = RECIPES[recipe]
+    with progress("embedded", quiet=out is None and sys.stdout.isatty()) as advance:
+        for place, name in enumerate(model):
+            spec = EncoderSpec.resolve(name, layers or defaults.layers, pool or defaults.pool, window, root)
+            documents = stage.embed(documents, spec, root, runtime, (lambda _: None) if place else advance)
+        write_records(documents, out)

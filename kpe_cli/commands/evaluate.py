@@ -1,0 +1,82 @@
+import logging
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+from kpe_cli.commands import options
+from kpe_cli.corpora.records import json_lines, parse_each, write_chunks
+from kpe_cli.corpora.schema import dump_line
+from kpe_cli.corpora.statistics import text_identity
+from kpe_cli.errors import UsageError, choose
+from kpe_cli.files import STANDARD_STREAM, Source
+from kpe_cli.record import SPLITS, Document
+from kpe_cli.scoring.counts import ALL_PREDICTED, AS_MANY_AS_GOLD, Rules
+from kpe_cli.scoring.evaluate import Tally, report
+from kpe_cli.scoring.selection import ALL_SPLITS, in_one_split, join_by_id, read_prediction
+from kpe_cli.views.scores import score_table
+
+log = logging.getLogger(__name__)
+
+_SAMPLES_FOR_A_TEST = 2000
+
+
+def evaluate(
+    files: options.Files = None,
+    split: Annotated[str | None, Option(help="Score one split, or all. Needed if the input mixes them.")] = None,
+    gold: Annotated[Path | None, Option(help="Take gold from these records, joined by id.")] = None,
+    at: Annotated[str | None, Option(help="Cut-offs for phrase scores, such as 5,10,15,M,O.")] = None,
+    stem: Annotated[bool, Option("--stem", help="Compare phrases by stem: Porter, or ISRI for Arabic.")] = False,
+    all_gold: Annotated[bool, Option("--all-gold", help="Count the gold phrases absent from a text too.")] = False,
+    average: Annotated[Literal["micro", "macro"], Option(help="For phrase and keyword scores.")] = "micro",
+    pad: Annotated[bool, Option("--pad", help="Fill a list shorter than a cut-off with wrong answers.")] = False,
+    unseen_in: Annotated[Path | None, Option(help="Leave out texts that are in these records' train split.")] = None,
+    bootstrap: Annotated[int, Option(min=0, help="Resample this often, for a 95% interval of each F1.")] = 0,
+    against: Annotated[Path | None, Option(help="Another system's predictions, for a paired test.")] = None,
+    system: Annotated[str | None, Option(help="This run's row in kpe table.")] = None,
+    data: Annotated[str | None, Option(help="This run's column in kpe table.")] = None,
+    as_json: options.AsJson = False,
+    encoding: options.Encoding = "utf-8",
+    on_error: options.OnError = options.ErrorPolicy.stop,
+    out: options.Out = None,
+) -> None:
+    """Score `predicted` against `gold`, by span, phrase and keyword."""
+    choose(dict.fromkeys((*SPLITS, ALL_SPLITS)), split or ALL_SPLITS, "split")
+    rules = Rules(stem, all_gold, average == "macro", pad, _cutoffs(at))
+
+    def joined(documents: Iterable[Document], paths: list[Path]) -> Iterator[Document]:
+        parsers = (parse for path in paths for parse in json_lines(Source.at(path, encoding), read_prediction))
+        return join_by_id(documents, parse_each(parsers, on_error is options.ErrorPolicy.skip), split)
+
+    documents: Iterable[Document] = in_one_split(options.records([gold] if gold else files, encoding, on_error), split)
+    if gold:
+        documents = joined(documents, files or [STANDARD_STREAM])
+    seen = _training_texts(options.records([unseen_in], encoding, on_error)) if unseen_in else set()
+    rival = None
+    if against:
+        documents = list(documents)
+        rival = Tally.of(_unseen(joined(documents, [against]), seen), rules)
+    tally = Tally.of(_unseen(documents, seen), rules)
+    result = report(tally, bootstrap or (_SAMPLES_FOR_A_TEST if rival else 0), rival, bool(unseen_in))
+    result |= {name: label for name, label in (("system", system), ("data", data)) if label}
+    write_chunks([dump_line(result) if as_json else score_table(result).encode()], out)
+
+
+def _cutoffs(listed: str | None) -> list[str]:
+    cutoffs = [part.strip().upper() for part in listed.split(",")] if listed else []
+    for cutoff in cutoffs:
+        if cutoff not in (ALL_PREDICTED, AS_MANY_AS_GOLD) and not (cutoff.isdecimal() and int(cutoff)):
+            raise UsageError(f"cannot read {cutoff!r} in --at; use whole numbers, M and O, such as 5,10,M,O")
+    return cutoffs
+
+
+def _training_texts(documents: Iterable[Document]) -> set[bytes]:
+    texts = {text_identity(document) for document in documents if document.split in ("train", None)}
+    if not texts:
+        log.warning("--unseen-in has no training record, so nothing is left out")
+    return texts
+
+
+def _unseen(documents: Iterable[Document], seen: set[bytes]) -> Iterator[Document]:
+    return (document for document in documents if not seen or text_identity(document) not in seen)

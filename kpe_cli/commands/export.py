@@ -1,0 +1,47 @@
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from kpe_cli.commands import options
+from kpe_cli.corpora.formats.brat import write_brat
+from kpe_cli.corpora.formats.conll import write_conll
+from kpe_cli.corpora.formats.table import write_table
+from kpe_cli.corpora.records import write_chunks
+from kpe_cli.errors import KpeError, UsageError
+from kpe_cli.record import Document, Phrase
+from kpe_cli.streams import peek
+
+
+def export(
+    output_format: Annotated[Literal["conll", "brat", "csv"], Argument(metavar="FORMAT", help="conll, brat or csv.")],
+    files: options.Files = None,
+    field: Annotated[
+        Literal["gold", "predicted"] | None, Option(help="If not given, predicted where the records have it.")
+    ] = None,
+    keep_text: Annotated[
+        bool, Option("--keep-text", help="conll: add a comment from which convert restores each raw text.")
+    ] = False,
+    encoding: options.Encoding = "utf-8",
+    on_error: options.OnError = options.ErrorPolicy.stop,
+    out: Annotated[Path | None, Option(help="The file to write; for brat, the folder.")] = None,
+) -> None:
+    """Write records' gold or predicted phrases for other tools."""
+    if output_format == "brat" and out is None:
+        raise UsageError("brat is two files a document; name a folder with --out")
+    first, documents = peek(options.records(files, encoding, on_error))
+    chosen = field or ("predicted" if first and first.predicted is not None else "gold")
+    labelled = _with_phrases(documents, chosen, required=bool(field or (first and getattr(first, chosen) is not None)))
+    if output_format == "brat" and out:
+        write_brat(labelled, out)
+    else:
+        write_chunks(write_conll(labelled, keep_text) if output_format == "conll" else write_table(labelled), out)
+
+
+def _with_phrases(documents: Iterable[Document], field: str, required: bool) -> Iterator[tuple[Document, list[Phrase]]]:
+    for document in documents:
+        phrases = getattr(document, field)
+        if phrases is None and required:
+            raise KpeError(f"{document.where}: the record has no {field!r}; choose another --field")
+        yield document, phrases or []

@@ -1,0 +1,30 @@
+from typing import Annotated
+
+from typer import Option
+
+from kpe_cli.commands import options
+from kpe_cli.corpora.records import write_records
+from kpe_cli.errors import UsageError
+from kpe_cli.features import featurize as stage
+from kpe_cli.model.recipes import RECIPES
+
+
+def featurize(
+    files: options.Files = None,
+    features: Annotated[
+        str | None, Option(help=f"A list of {', '.join(stage.COUNTED)}, pos; default (all but pos); or none.")
+    ] = None,
+    pos_tagger: Annotated[
+        str | None, Option(help="camel or stanza, each with an optional :FOLDER. If not given, camel for Arabic.")
+    ] = None,
+    recipe: options.RecipeName = None,
+    encoding: options.Encoding = "utf-8",
+    on_error: options.OnError = options.ErrorPolicy.stop,
+    out: options.Out = None,
+) -> None:
+    """Add per-token features, each computed from its own document alone."""
+    recipe, documents = options.recipe_name(options.records(files, encoding, on_error), recipe)
+    names = stage.parse_features(features or RECIPES[recipe].features + ",pos" * bool(pos_tagger))
+    if pos_tagger and stage.POS not in names:
+        raise UsageError("--pos-tagger needs pos among --features")
+    write_records(stage.featurize(options.under_recipe(documents, recipe), names, pos_tagger), out)

@@ -1,0 +1,88 @@
+"""The options that several commands share."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from kpe_cli.corpora.records import complete, plain_document, read_records
+from kpe_cli.errors import KpeError, UsageError, choose
+from kpe_cli.model.recipes import RECIPES
+from kpe_cli.record import Document, Preparation
+from kpe_cli.streams import peek
+from kpe_cli.text.prepare import prepare_like
+
+
+class ErrorPolicy(StrEnum):
+    stop = "stop"
+    skip = "skip"
+
+
+Files = Annotated[
+    list[Path] | None, Argument(metavar="[FILE]...", help="JSONL records; none, or -, is standard input.")
+]
+Out = Annotated[Path | None, Option(help="Write here, not to standard output; .gz and .zst are compressed.")]
+OnError = Annotated[ErrorPolicy, Option(help="Stop at a bad record, or name it and go on.")]
+Encoding = Annotated[str, Option(help="The input's text encoding.")]
+RecipeName = Annotated[
+    str | None, Option("--recipe", help=f"Named defaults: {', '.join(RECIPES)}. If not given, the records' own.")
+]
+Cache = Annotated[Path | None, Option(help="The cache folder. If not given, $KPE_CACHE or the platform's.")]
+Device = Annotated[str, Option(help="auto, cpu, cuda, cuda:N or mps.")]
+Precision = Annotated[str, Option(help="The encoder's float type: auto, fp32, bf16 or fp16.")]
+Threads = Annotated[int | None, Option(min=1, help="CPU threads. If not given, the cores that this job has.")]
+Text = Annotated[list[str] | None, Option(help="Read this text; repeatable. A .txt FILE is one text too.")]
+PredictionFormat = Annotated[
+    Literal["jsonl", "tsv", "pretty"] | None,
+    Option("--format", help="If not given, pretty on a terminal and otherwise jsonl."),
+]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
+
+
+def records(files: list[Path] | None, encoding: str, on_error: ErrorPolicy) -> Iterator[Document]:
+    return read_records(files or [], encoding, on_error is ErrorPolicy.skip)
+
+
+def texts_or_records(
+    texts: list[str] | None, files: list[Path] | None, encoding: str, on_error: ErrorPolicy
+) -> Iterable[Document]:
+    if not texts:
+        return read_records(files or [], encoding, on_error is ErrorPolicy.skip, text_files=True)
+    if files:
+        raise UsageError("give --text or files, not both")
+    try:
+        decoded = [os.fsencode(text).decode() for text in texts]
+    except UnicodeDecodeError:
+        raise UsageError("--text is not UTF-8; put the text in a .txt file and name its --encoding") from None
+    return [complete(plain_document(str(number), text, "--text")) for number, text in enumerate(decoded, 1)]
+
+
+def recipe_name(documents: Iterable[Document], chosen: str | None) -> tuple[str, Iterator[Document]]:
+    """The recipe that was asked for, or else the first record's."""
+    if chosen:
+        choose(RECIPES, chosen, "recipe")
+        return chosen, iter(documents)
+    first, documents = peek(documents)
+    if first and first.prepared.recipe not in RECIPES:
+        raise KpeError(f"{first.where}: made for the unknown recipe {first.prepared.recipe!r}; upgrade kpe")
+    return first.prepared.recipe if first else "default", documents
+
+
+def under_recipe(documents: Iterable[Document], name: str) -> Iterator[Document]:
+    """Prepare records for a recipe, where `convert` was not told of it."""
+    recipe = RECIPES[name]
+    for document in documents:
+        made_for = document.prepared.recipe
+        if made_for != name:
+            if made_for != "default" or document.vectors:
+                raise KpeError(
+                    f"{document.where}: the record was made for the recipe {made_for}, not {name}; "
+                    "give every stage the same --recipe"
+                )
+            prepare_like(document, Preparation(name, recipe.tokenizer, recipe.profile))
+            document.prepared = replace(document.prepared, recipe=name)
+        yield document

@@ -1,0 +1,64 @@
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Context, Option
+
+from kpe_cli.commands import options
+from kpe_cli.encoders.runtime import Runtime
+from kpe_cli.features.featurize import parse_features
+from kpe_cli.files import cache_folder
+from kpe_cli.model.recipes import RECIPES, Settings
+from kpe_cli.model.training_data import gather
+
+
+def train(
+    context: Context,
+    out: Annotated[Path, Option(metavar="DIR", help="The model's folder.")],
+    files: options.Files = None,
+    recipe: options.RecipeName = None,
+    features: Annotated[str | None, Option(help="The features to use. If not given, those of the records.")] = None,
+    seed: Annotated[int | None, Option(help="The same seed gives the same model.")] = None,
+    epochs: Annotated[int | None, Option(help="Passes over the training set.")] = None,
+    typed: Annotated[bool | None, Option(help="Learn the spans' types too.")] = None,
+    batch_size: Annotated[int | None, Option(help="Passages a step.")] = None,
+    optimizer: Annotated[Literal["adamw", "sgd"] | None, Option(help="The optimiser.")] = None,
+    learning_rate: Annotated[float | None, Option(help="The highest learning rate.")] = None,
+    weight_decay: Annotated[float | None, Option(help="Weight decay.")] = None,
+    schedule: Annotated[Literal["cycle", "constant"] | None, Option(help="The learning rate's course.")] = None,
+    clip: Annotated[float | None, Option(help="The largest gradient norm; 0 for no limit.")] = None,
+    dev_share: Annotated[float | None, Option(help="The share held out when there is no dev split.")] = None,
+    projection: Annotated[int | None, Option(help="The width of the layer before the LSTM; 0 for none.")] = None,
+    hidden: Annotated[int | None, Option(help="The LSTM's units, each way.")] = None,
+    crf: Annotated[bool | None, Option(help="A CRF, or cross-entropy on each token.")] = None,
+    labels: Annotated[Literal["bio", "io"] | None, Option(help="Begin/in/out, or in/out.")] = None,
+    word_dropout: Annotated[float | None, Option(help="The share of whole words dropped.")] = None,
+    input_dropout: Annotated[float | None, Option(help="The share of input channels dropped.")] = None,
+    dropout: Annotated[float | None, Option(help="The share of channels dropped around the LSTM.")] = None,
+    word_table: Annotated[int | None, Option(help="Learn word vectors of this width; needs no embed.")] = None,
+    raw_features: Annotated[bool | None, Option(help="Append features as their plain values.")] = None,
+    centrality: Annotated[bool | None, Option(help="Add each word's cosine to its document's mean.")] = None,
+    standardize: Annotated[bool | None, Option(help="Scale each input to mean 0 and deviation 1.")] = None,
+    max_words: Annotated[int | None, Option(help="Read only the first N tokens of a text; 0 for all.")] = None,
+    decode: Annotated[
+        Literal["probability", "path"] | None, Option(help="Spans by probability, or the best tag sequence.")
+    ] = None,
+    pooling: Annotated[float | None, Option(help="How far a mention takes on its phrase's mean probability.")] = None,
+    cache: options.Cache = None,
+    device: options.Device = "auto",
+    precision: Annotated[str, Option(help="Has no effect here: the tagger always trains in fp32.")] = "auto",
+    threads: options.Threads = None,
+    encoding: options.Encoding = "utf-8",
+    on_error: options.OnError = options.ErrorPolicy.stop,
+) -> None:
+    """Train a tagger on split train, selecting on dev. Settings not given are the recipe's."""
+    runtime = Runtime(device, precision, threads)
+    recipe, documents = options.recipe_name(options.records(files, encoding, on_error), recipe)
+    given = {field.name: value for field in fields(Settings) if (value := context.params[field.name]) is not None}
+    settings = replace(RECIPES[recipe].settings, **given)
+    chosen = parse_features(features) if features else None
+    data = gather(documents, recipe, settings, chosen, parse_features(RECIPES[recipe].features))
+
+    from kpe_cli.model import train as stage
+
+    stage.train(data, settings, out, cache_folder(cache), runtime)

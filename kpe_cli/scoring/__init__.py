@@ -1,0 +1,1 @@
+"""Scores, their uncertainty, and tables of them."""

@@ -1,0 +1,104 @@
+"""One document's correct, predicted and gold counts under each metric."""
+
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from kpe_cli.record import Document, Phrase
+from kpe_cli.text.gold import locate_phrases
+from kpe_cli.text.matching import Key, phrase_key, phrase_readings
+from kpe_cli.text.tokenize import token_offsets
+
+ALL_PREDICTED, AS_MANY_AS_GOLD = "M", "O"
+
+
+class Counts(NamedTuple):
+    correct: int
+    predicted: int
+    gold: int
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The settings that change a score."""
+
+    stem: bool = False
+    all_gold: bool = False
+    macro: bool = False
+    pad: bool = False
+    """Count a list shorter than its cut-off as filled up with wrong answers."""
+    cutoffs: Sequence[str] = ()
+
+
+def needs_stems(document: Document) -> bool:
+    """Gold that exists only stemmed can be compared in no other way."""
+    return any(phrase.stemmed for phrase in document.gold or ())
+
+
+def count_document(document: Document, rules: Rules) -> dict[str, Counts]:
+    gold, predicted = document.gold or [], document.predicted or []
+    stemmed = rules.stem or needs_stems(document)
+    answers = _distinct(gold if rules.all_gold else _present(document, rules.stem), stemmed)
+    guesses = list({keys[0]: keys for phrase in predicted if (keys := phrase_readings(phrase.text, stemmed))}.values())
+    hits = _hits(guesses, answers, stemmed)
+    counts = {
+        "span": _overlap(*({span for phrase in side for span in phrase.spans} for side in (predicted, gold))),
+        "typed_span": _overlap(
+            *({item for phrase in side for item in phrase.typed_spans()} for side in (predicted, gold))
+        ),
+        "phrase": Counts(sum(hits), len(hits), len(answers)),
+        "keyword": _keyword_counts(predicted, answers, stemmed),
+    }
+    for cutoff in rules.cutoffs:
+        size = len(hits) if cutoff == ALL_PREDICTED else len(answers) if cutoff == AS_MANY_AS_GOLD else int(cutoff)
+        counts[f"phrase@{cutoff}"] = Counts(sum(hits[:size]), size if rules.pad else min(size, len(hits)), len(answers))
+    return counts
+
+
+def _overlap(predicted: Set[object], gold: Set[object]) -> Counts:
+    return Counts(len(predicted & gold), len(predicted), len(gold))
+
+
+def _present(document: Document, by_stem: bool) -> list[Phrase]:
+    """Where matching is by stem, so is presence. A phrase that says nothing of its presence is looked for."""
+    gold = [replace(phrase) for phrase in document.gold or ()]
+    doubtful = [phrase for phrase in gold if not phrase.is_present and (by_stem or phrase.present is None)]
+    locate_phrases(document, doubtful, by_stem)
+    return [phrase for phrase in gold if phrase.is_present]
+
+
+def _keys(phrase: Phrase, stemmed: bool) -> list[Key]:
+    return [phrase_key(spelling, stemmed and not phrase.stemmed) for spelling in phrase.spellings]
+
+
+def _distinct(gold: Iterable[Phrase], stemmed: bool) -> list[Phrase]:
+    first: dict[frozenset[Key], Phrase] = {}
+    for phrase in gold:
+        if any(keys := _keys(phrase, stemmed)):
+            first.setdefault(frozenset(keys), phrase)
+    return list(first.values())
+
+
+def _hits(guesses: Iterable[list[Key]], answers: Sequence[Phrase], stemmed: bool) -> list[bool]:
+    """Whether each guess, in rank order, finds an answer that no earlier guess has."""
+    owners: dict[Key, list[int]] = {}
+    for index, answer in enumerate(answers):
+        for key in _keys(answer, stemmed):
+            owners.setdefault(key, []).append(index)
+    found: set[int] = set()
+    hits = []
+    for readings in guesses:
+        new = [index for key in readings for index in owners.get(key, ()) if index not in found]
+        found.update(new[:1])
+        hits.append(bool(new))
+    return hits
+
+
+def _words(text: str) -> list[str]:
+    return [word for start, end in token_offsets(text) if any(map(str.isalnum, word := text[start:end]))]
+
+
+def _keyword_counts(predicted: Iterable[Phrase], answers: Iterable[Phrase], stemmed: bool) -> Counts:
+    gold = {phrase_key(word, stemmed and not answer.stemmed) for answer in answers for word in _words(answer.text)}
+    readings = (phrase_readings(word, stemmed) for phrase in predicted for word in _words(phrase.text))
+    return _overlap({next((key for key in keys if key in gold), keys[0]) for keys in readings if keys}, gold)

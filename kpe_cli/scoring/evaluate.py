@@ -1,0 +1,94 @@
+"""The `eval` stage."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from kpe_cli import __version__
+from kpe_cli.errors import KpeError
+from kpe_cli.record import Document
+from kpe_cli.scoring.counts import ALL_PREDICTED, Counts, Rules, count_document, needs_stems
+from kpe_cli.scoring.measures import f1_interval, measure, paired_test
+
+log = logging.getLogger(__name__)
+
+SYSTEM_SETTINGS = ("model", "cut", "max_words")
+"""The parts of a signature that describe what was scored, not how."""
+
+
+@dataclass
+class Tally:
+    """Every document's counts, and what the signature must say of them."""
+
+    rules: Rules
+    counts: dict[str, list[Counts]] = field(default_factory=lambda: defaultdict(list))
+    noted: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    typed_sides: set[str] = field(default_factory=set)
+
+    @classmethod
+    def of(cls, documents: Iterable[Document], rules: Rules) -> "Tally":
+        tally = cls(rules)
+        for document in documents:
+            tally._add(document)
+        if not tally.counts:
+            raise KpeError("there is no record to score; check the input and --split")
+        if len(tally.typed_sides) < 2:
+            del tally.counts["typed_span"]
+        return tally
+
+    def _add(self, document: Document) -> None:
+        for side, remedy in (("gold", "name a file that has with --gold"), ("predicted", "run kpe tag first")):
+            phrases = getattr(document, side)
+            if phrases is None:
+                raise KpeError(f"{document.where}: the record has no {side!r}; {remedy}")
+            if any(phrase.types for phrase in phrases):
+                self.typed_sides.add(side)
+        for metric, counts in count_document(document, self.rules).items():
+            self.counts[metric].append(counts)
+        self.noted["split"].add(document.split or "none")
+        if document.gold:
+            self.noted["match"].add("stem" if self.rules.stem or needs_stems(document) else "exact")
+        for name in SYSTEM_SETTINGS:
+            if (value := (document.tagger or {}).get(name)) is not None:
+                self.noted[name].add(str(value))
+
+
+def report(tally: Tally, samples: int = 0, rival: Tally | None = None, unseen_only: bool = False) -> dict[str, Any]:
+    """What `eval --json` prints. `samples` asks for intervals, `rival` for a paired test."""
+    rules = tally.rules
+    scores: dict[str, Any] = {}
+    for metric, rows in tally.counts.items():
+        counts, macro = np.array(rows, float), rules.macro and not metric.endswith("span")
+        totals = dict(zip(Counts._fields, map(int, counts.sum(axis=0)), strict=True))
+        scores[metric] = dict(zip(("precision", "recall", "f1"), measure(counts, macro).tolist(), strict=True)) | totals
+        if samples:
+            scores[metric]["interval"] = f1_interval(counts, macro, samples)
+        if rival and metric in rival.counts:
+            scores[metric]["against"] = paired_test(counts, np.array(rival.counts[metric], float), macro, samples)
+    noted = {name: "+".join(sorted(values)) for name, values in tally.noted.items()}
+    settings = {
+        "kpe": __version__,
+        "split": noted["split"],
+        "texts": "unseen" if unseen_only else "all",
+        "match": noted.get("match", "stem" if rules.stem else "exact"),
+        "gold": "all" if rules.all_gold else "present",
+        "average": "macro" if rules.macro else "micro",
+        "pad": "yes" if rules.pad else "no",
+        **({"samples": str(samples)} if samples else {}),
+        **{name: noted[name] for name in SYSTEM_SETTINGS if name in noted},
+    }
+    _warn_of_short_lists(rules, settings.get("cut", ""))
+    signature = "|".join(f"{name}:{value}" for name, value in settings.items())
+    return scores | {"documents": len(tally.counts["span"]), "signature": signature, "settings": settings}
+
+
+def _warn_of_short_lists(rules: Rules, cut: str) -> None:
+    top = cut.removeprefix("top=")
+    wanted = [cutoff for cutoff in rules.cutoffs if cutoff != ALL_PREDICTED]
+    longest = max((int(cutoff) for cutoff in wanted if cutoff.isdecimal()), default=0)
+    if wanted and cut and not (top.isdecimal() and int(top) >= longest):
+        log.warning("the lists were cut at %s; for scores at a cut-off, tag with a --top at least as large", cut)

@@ -1,0 +1,79 @@
+"""Which documents get scored, and pairing predictions with gold by id."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from kpe_cli.corpora.schema import Json, field, phrases_from_json, spans_from_json, split_name
+from kpe_cli.errors import BadRecord, KpeError
+from kpe_cli.record import Document, Phrase
+from kpe_cli.text.bio import phrases_from_spans
+
+ALL_SPLITS = "all"
+
+
+class Prediction(NamedTuple):
+    """A line that needs only an id, and `predicted` or bare `spans`. Its text is the gold record's."""
+
+    id: str
+    split: str | None
+    record: Json
+    where: str
+
+
+def read_prediction(record: Json, where: str, line_number: str) -> Prediction:
+    try:
+        identifier, split = field(record, "id", str, int), split_name(field(record, "split", str))
+    except ValueError as error:
+        raise BadRecord(where, str(error)) from None
+    if identifier is None:
+        raise BadRecord(where, "the record has no 'id' to find its gold by")
+    return Prediction(str(identifier), split, record, where)
+
+
+def in_one_split(documents: Iterable[Document], split: str | None) -> Iterator[Document]:
+    first: Document | None = None
+    for document in documents:
+        first = first or document
+        if split is None and document.split != first.split:
+            raise KpeError(
+                f"{document.where}: the input mixes the splits {first.split or 'none'} and "
+                f"{document.split or 'none'}; choose with --split, or use --split all"
+            )
+        if split in (None, ALL_SPLITS, document.split):
+            yield document
+
+
+def join_by_id(gold: Iterable[Document], predictions: Iterable[Prediction], split: str | None) -> Iterator[Document]:
+    """Each gold document with its prediction. A missing, repeated or unknown id is an error."""
+    waiting: dict[str, Prediction] = {}
+    for prediction in predictions:
+        if split in (None, ALL_SPLITS) or prediction.split in (None, split):
+            if prediction.id in waiting:
+                raise KpeError(f"{prediction.where}: the id {prediction.id} is also at {waiting[prediction.id].where}")
+            waiting[prediction.id] = prediction
+    seen = set()
+    for document in gold:
+        if (identifier := str(document.id)) in seen:
+            raise KpeError(f"{document.where}: this id is repeated, so it cannot be joined; choose one --split")
+        if identifier not in waiting:
+            raise KpeError(f"{document.where}: no prediction has this id; an empty one needs a line too")
+        seen.add(identifier)
+        yield _with_prediction(document, waiting.pop(identifier))
+    for stray in waiting.values():
+        raise KpeError(f"{stray.where}: no gold record has the id {stray.id}; check --gold and --split")
+
+
+def _with_prediction(document: Document, prediction: Prediction) -> Document:
+    record, text = prediction.record, document.text
+    try:
+        if record.get("text", text) != text:
+            raise ValueError(f"its text is not that of {document.where}, so their spans cannot be compared")
+        phrases: list[Phrase] | None = phrases_from_json(record, "predicted", text)
+        if phrases is None and "spans" in record:
+            phrases = phrases_from_spans(text, ((span, "") for span in spans_from_json(record, "spans", len(text))))
+        if phrases is None:
+            raise ValueError("the record has neither 'predicted' nor 'spans'; run kpe tag first")
+        return replace(document, predicted=phrases, tagger=field(record, "tagger", dict))
+    except ValueError as error:
+        raise KpeError(f"{prediction.where}: {error}") from None
