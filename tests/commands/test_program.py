@@ -1,0 +1,61 @@
+"""kpe as a shell sees it."""
+
+import json
+import shlex
+import subprocess
+
+import pytest
+
+from support import FIXTURES, PROGRAM, failure, imports_of, lines
+
+KPE = shlex.join(PROGRAM)
+
+
+def shell(script, folder):
+    return subprocess.run(["bash", "-o", "pipefail", "-ec", script], cwd=folder, capture_output=True, text=True)
+
+
+def test_all_six_stages_run_in_pipes_from_an_empty_cache(tmp_path):
+    corpus = shlex.quote(str(FIXTURES / "abstracts.jsonl"))
+    done = shell(
+        f"""export KPE_CACHE=cache
+        {KPE} convert jsonl {corpus} | {KPE} featurize | {KPE} embed --model tiny | tee docs | {KPE} train --out model
+        {KPE} tag docs --model model | {KPE} eval --split test --json""",
+        tmp_path,
+    )
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["documents"] == 2
+    assert all(line.startswith(("kpe convert: ", "kpe train: ")) for line in done.stderr.splitlines())
+
+
+def test_a_closed_pipe_ends_a_command_quietly(tmp_path):
+    (tmp_path / "many").write_text(lines({"text": "some words " * 50}) * 2000)
+    done = shell(f"{KPE} featurize many | head -n 1", tmp_path)
+    assert (done.stderr, done.stdout.count("\n")) == ("", 1)
+
+
+def test_tag_answers_before_its_input_ends(model):
+    with subprocess.Popen(
+        [*PROGRAM, "tag", "--model", model], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as process:
+        process.stdin.write(lines({"id": "first", "text": "Sparse coding"}).encode())
+        process.stdin.flush()
+        assert json.loads(process.stdout.readline())["id"] == "first"
+
+
+def test_tracebacks_need_debug(tmp_path):
+    plain, debug = (shell(f"{KPE} featurize absent {flag}", tmp_path) for flag in ("", "--debug"))
+    assert (plain.returncode, plain.stderr) == (1, "kpe featurize: error: absent: No such file or directory\n")
+    assert "Traceback" in debug.stderr
+
+
+@pytest.mark.parametrize(
+    "call", ["convert", "convert nothing", "embed", "tag --text a file", "tag --device gpu", "eval --at five", "fly"]
+)
+def test_a_wrong_call_exits_with_2(call):
+    assert "rror" in failure(*call.split(), code=2)
+
+
+@pytest.mark.parametrize("call", ["--help", "convert jsonl", "featurize", "eval", "baseline tfidf"])
+def test_light_commands_never_import_torch(call):
+    assert "torch" not in imports_of(*call.split(), stdin=lines({"text": "تعلم الآلة", "gold": [], "predicted": []}))

@@ -1,0 +1,54 @@
+import pytest
+
+from support import failure, kpe, mentions
+
+CLEAN = 'id,title,abstract,keywords\n1,Deep nets,"They win, often.",deep nets; trees\n2,Trees,,trees\n'
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("id,title,abstract,keywords", " ID, Title ,ABSTRACT,Keywords"),
+        "My export,,,\nTitle\n,,,\n" + CLEAN,
+        CLEAN.replace("\n2", "\n,,,\n\n2") + ",,,\n",
+        CLEAN.replace("\n", ",\n"),
+        'sep=;\nid;title;abstract;keywords\n1;Deep nets;They win, often.;"deep nets; trees"\n2;Trees;;trees\n',
+        "id\ttitle\tabstract\tkeywords\n1\tDeep nets\tThey win, often.\tdeep nets; trees\n2\tTrees\t\ttrees\n",
+    ],
+)
+def test_a_table_as_people_save_it_reads_like_a_clean_one(saved):
+    clean = kpe("convert", "csv", stdin=CLEAN).records
+    assert [mentions(record) for record in clean] == [{"deep nets": ["Deep nets"], "trees": []}, {"trees": ["Trees"]}]
+    assert kpe("convert", "csv", stdin=saved.encode()).records == clean
+
+
+def test_scopus():
+    header = '"Title","Year","Abstract","Author Keywords","EID"\n'
+    record = kpe("convert", "csv", stdin=header + '"Trees","2020","[No abstract available]","Trees","2-s2"\n').record
+    assert (record["id"], record["text"], record["year"]) == ("2-s2", "Trees", "2020")
+
+
+def test_web_of_science_does_not_quote_and_its_id_column_is_no_id():
+    saved = 'PT\tTI\tDE\tID\tAB\tUT\nJ\t"Deep" nets\tnets\tMODELS\tThey win\tWOS:1\t\n'.encode("utf-16")
+    assert "--encoding" in failure("convert", "tsv", stdin=saved)
+    record = kpe("convert", "tsv", "--encoding", "utf-16", stdin=saved).record
+    assert (record["id"], record["text"], record["csv_id"]) == ("WOS:1", '"Deep" nets\n\nThey win', "MODELS")
+
+
+@pytest.mark.parametrize(
+    ("saved", "problem"),
+    [
+        ("name,body\na,b\n", "found no header row"),
+        ('text,keywords\n"open,a\nnext,b\n', "input:2: a quotation mark"),
+        ("text,keywords\none, two,a\n", "input:2: the row has 3 cells and the header 2"),
+        ("text,Text\na,b\n", "two columns are named 'text'"),
+    ],
+)
+def test_a_broken_table_gets_its_cause_named(saved, problem):
+    assert problem in failure("convert", "csv", stdin=saved)
+
+
+def test_keyphrases_that_look_separated_by_commas_get_a_warning():
+    assert "--separator" in kpe("convert", "csv", stdin='text,keywords\nDeep nets,"deep nets, trees"\n').err

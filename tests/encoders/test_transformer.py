@@ -1,0 +1,156 @@
+"""On tiny models of the real architectures, with real tokenizers."""
+
+import json
+
+import numpy as np
+import pytest
+import torch
+import transformers
+from hypothesis import given
+from hypothesis import strategies as st
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
+
+from kpe_cli.encoders.embed import load_encoder
+from kpe_cli.encoders.layers import format_layers, parse_layers
+from kpe_cli.encoders.locate import locate
+from kpe_cli.encoders.runtime import Runtime
+from kpe_cli.encoders.spec import EncoderSpec
+from kpe_cli.encoders.subwords import Subwords
+from kpe_cli.encoders.windows import windows
+from kpe_cli.errors import UsageError
+
+from support import failure, kpe, lines
+
+SMALL = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
+FP32 = Runtime("cpu", "fp32")
+
+
+def encode(name, documents, tmp_path, layers="last", pool="mean", window=512, runtime=FP32):
+    spec = EncoderSpec.resolve(str(name), layers, pool, window, tmp_path)
+    return load_encoder(spec, runtime).encode(documents, lambda _: None)
+
+
+def scibert_shaped(folder, words):
+    """config.json, pytorch_model.bin and vocab.txt, with no tokenizer settings, as SciBERT is published."""
+    vocabulary = ["[PAD]", "[unused0]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words]
+    shape = {**SMALL, "intermediate_size": 16, "vocab_size": len(vocabulary), "max_position_embeddings": 32}
+    folder.mkdir()
+    torch.save(
+        transformers.BertForPreTraining(transformers.BertConfig(**shape)).state_dict(), folder / "pytorch_model.bin"
+    )
+    (folder / "config.json").write_text(json.dumps({"model_type": "bert", **shape}))
+    (folder / "vocab.txt").write_text("\n".join(vocabulary))
+    return folder
+
+
+def saved(folder, architecture, tokenizer, **special):
+    transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer, **special).save_pretrained(folder)
+    config = transformers.AutoConfig.for_model(
+        architecture, vocab_size=tokenizer.get_vocab_size(), max_position_embeddings=32, **SMALL
+    )
+    transformers.AutoModel.from_config(config).save_pretrained(folder)
+    return folder
+
+
+def gpt2_shaped(folder):
+    alphabet = [*sorted(pre_tokenizers.ByteLevel.alphabet()), "Ġa", "<|endoftext|>"]
+    tokenizer = Tokenizer(models.BPE({piece: number for number, piece in enumerate(alphabet)}, [("Ġ", "a")]))
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    return saved(folder, "gpt2", tokenizer, eos_token="<|endoftext|>")
+
+
+def xlmr_shaped(folder):
+    pieces = [(piece, 0.0) for piece in ("<s>", "<pad>", "</s>", "<unk>")] + [(piece, -1.0) for piece in "▁a</s>"]
+    tokenizer = Tokenizer(models.Unigram(pieces, unk_id=3))
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    tokenizer.post_processor = processors.TemplateProcessing("<s> $A </s>", special_tokens=[("<s>", 0), ("</s>", 2)])
+    return saved(
+        folder, "xlm-roberta", tokenizer, bos_token="<s>", eos_token="</s>", pad_token="<pad>", unk_token="<unk>"
+    )
+
+
+@pytest.mark.parametrize(("pool", "pieces"), [("mean", slice(3, 6)), ("first", slice(3, 4)), ("last", slice(5, 6))])
+def test_vectors_are_the_models_own_hidden_states(tmp_path, pool, pieces):
+    folder = locate("tiny")
+    inputs = transformers.AutoTokenizer.from_pretrained(folder)("an owl", return_tensors="pt")
+    with torch.no_grad():
+        states = (
+            transformers.AutoModel.from_pretrained(folder).float()(**inputs, output_hidden_states=True).hidden_states
+        )
+    expected = torch.cat([(states[3] + states[4]) / 2, states[1]], dim=2)[0, pieces].mean(0)
+    [vectors] = encode("tiny", [["an", "owl"]], tmp_path, "3-4,1", pool)
+    assert np.allclose(vectors[1], expected, atol=3e-3)
+
+
+@pytest.mark.parametrize("build", [gpt2_shaped, xlmr_shaped, lambda folder: scibert_shaped(folder, ["a", "-"])])
+def test_any_text_gets_one_finite_vector_a_word_whatever_its_neighbours(tmp_path, build):
+    folder = build(tmp_path / "encoder")
+    short = ["a", "", "\u0303", "</s>"]
+    documents = [["a"] * 100, short, [], ["a", "a-" * 90, "a"]]
+    together = encode(folder, documents, tmp_path)
+    assert [vectors.shape for vectors in together] == [(len(words), 16) for words in documents]
+    assert all(np.isfinite(vectors).all() and np.abs(vectors).sum(axis=1).all() for vectors in together)
+    assert np.allclose(encode(folder, [short], tmp_path)[0], together[1], atol=5e-3)
+
+
+def test_windows_do_not_shift_words(tmp_path):
+    # In layer 0 of the tiny encoder, a word is much the same at every position.
+    words = ["x", "-" * 70, *"abcdefghij" * 9, "x"]
+    whole, windowed = (encode("tiny", [words], tmp_path, "0", window=window)[0] for window in (512, 16))
+    assert torch.cosine_similarity(torch.tensor(whole).float(), torch.tensor(windowed).float()).min() > 0.98
+
+
+@given(st.integers(0, 3000), st.integers(14, 510))
+def test_windows_fit_and_tile_the_text(length, size):
+    found = windows(length, size)
+    assert [index for window in found for index in range(window.keep_start, window.keep_end)] == list(range(length))
+    assert all(0 <= start <= first < last <= end <= min(length, start + size) for start, end, first, last in found)
+
+
+@pytest.mark.parametrize(("words", "expected"), [(["gene", "Gene"], [7]), (["gene"], [6])])
+def test_scibert_keeps_case_exactly_if_its_vocabulary_has_it(tmp_path, words, expected):
+    assert Subwords(scibert_shaped(tmp_path / "scibert", words)).of(["Gene"]) == [expected]
+
+
+def test_byte_level_words_get_their_leading_space(tmp_path):
+    assert Subwords(gpt2_shaped(tmp_path)).of(["a"]) == [[256]]
+
+
+def test_text_never_becomes_a_control_token(tmp_path):
+    assert not {2, 3, 4} & {piece for ids in Subwords(locate("tiny")).of(["[SEP]", "[MASK]"]) for piece in ids}
+    assert not {0, 2} & {piece for ids in Subwords(xlmr_shaped(tmp_path)).of(["</s>", "<s>"]) for piece in ids}
+
+
+def test_bf16_agrees_with_fp32(tmp_path):
+    exact, rough = (
+        encode("tiny", [["an", "owl"]], tmp_path, runtime=Runtime("cpu", kind))[0] for kind in ("fp32", "bf16")
+    )
+    assert 0 < np.abs(exact - rough).max() < 0.1
+
+
+def test_an_encoder_with_missing_or_damaged_weights_is_refused(tmp_path):
+    weights = scibert_shaped(tmp_path / "encoder", ["a"]) / "pytorch_model.bin"
+    torch.save({name: value for name, value in torch.load(weights).items() if "layer.1" not in name}, weights)
+    assert "of its weights" in failure("embed", "--model", weights.parent, stdin=lines({"text": "a"}))
+    weights.write_bytes(b"junk")
+    assert "cannot load the encoder" in failure("embed", "--model", weights.parent, stdin=lines({"text": "a"}))
+
+
+def test_an_encoder_that_cannot_be_had_is_named_and_none_takes_its_place():
+    outcome = kpe("embed", "--model", "nobody/nothing", stdin=lines({"text": "a"}), code=1)
+    assert "hf download nobody/nothing" in outcome.err
+    assert not outcome.out
+
+
+@pytest.mark.parametrize(
+    ("choice", "layers"),
+    [("upper", "5-12"), ("last", "12"), ("mean:4", "9-12"), ("concat:2", "11,12"), ("-1, 5-8", "12,5-8")],
+)
+def test_layer_choices(choice, layers):
+    assert format_layers(parse_layers(choice, 12)) == layers
+
+
+@pytest.mark.parametrize("choice", ["13", "8-5", "mean:0", "concat:14", "top"])
+def test_layers_that_do_not_exist_are_refused(choice):
+    with pytest.raises(UsageError):
+        parse_layers(choice, 12)

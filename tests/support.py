@@ -1,0 +1,78 @@
+"""Helpers that the tests share."""
+
+import json
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from typer.testing import CliRunner
+
+from kpe_cli.commands.app import build_app
+from kpe_cli.corpora.records import complete, plain_document
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "fixtures"
+PROGRAM = [sys.executable, "-m", "kpe_cli"]
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def records(self):
+        return [json.loads(line) for line in self.out.split("\n") if line]
+
+    @property
+    def record(self):
+        [only] = self.records
+        return only
+
+
+def kpe(*arguments, stdin="", code=0):
+    """Run a command in this process, and check its exit status."""
+    result = CliRunner().invoke(build_app(), list(map(str, arguments)), input=stdin, catch_exceptions=False)
+    assert result.exit_code == code, result.stderr
+    assert "--debug" not in result.stderr, f"an unexplained failure: {result.stderr}"
+    return Outcome(result.exit_code, result.stdout_bytes.decode(), result.stderr)
+
+
+def failure(*arguments, stdin="", code=1):
+    """The message of a command that must fail."""
+    return kpe(*arguments, stdin=stdin, code=code).err
+
+
+def imports_of(*arguments, stdin=""):
+    """The modules that a command imports, in a process of its own."""
+    command = [sys.executable, "-X", "importtime", *PROGRAM[1:], *map(str, arguments)]
+    done = subprocess.run(command, input=stdin, capture_output=True, text=True, check=True)
+    return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+
+
+def lines(*records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def document(text):
+    return complete(plain_document("1", text, "test"))
+
+
+def mentions(record, field="gold"):
+    """Each phrase's text, with the text at each of its spans."""
+    return {phrase["text"]: [record["text"][start:end] for start, end in phrase["spans"]] for phrase in record[field]}
+
+
+def write_files(folder, files):
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def awkward_cases():
+    with (FIXTURES / "cases" / "awkward.jsonl").open(encoding="utf-8") as stream:
+        return {case["id"]: case for case in map(json.loads, stream)}

@@ -1,0 +1,77 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kpe_cli.text.align import divide_token
+from kpe_cli.text.language import detect_language, language_code
+from kpe_cli.text.tokenize import token_offsets
+
+from support import awkward_cases, document
+
+
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [
+        ("High-level I/O (fast).", "High-level I / O ( fast ) ."),
+        ("C++, C# and Zipf's law", "C++ , C# and Zipf 's law"),
+        ("e.g. 3.5 of 1,000, as Li et al. say", "e.g. 3.5 of 1,000 , as Li et al. say"),
+        ("naïve cafe\u0301 co\u00adoperate \u200b x", "naïve cafe\u0301 co\u00adoperate x"),
+        ("\u200fتعلم\u200f، الآلة؟", "تعلم ، الآلة ؟"),
+    ],
+)
+def test_tokens(text, tokens):
+    assert document(text).tokens == tokens.split(" ")
+
+
+@given(st.text())
+def test_offsets_rise_and_cover_every_letter(text):
+    offsets = token_offsets(text)
+    edges = [edge for span in offsets for edge in span]
+    assert edges == sorted(edges)
+    covered = {index for start, end in offsets for index in range(start, end)}
+    assert all(index in covered for index, character in enumerate(text) if character.isalnum())
+
+
+@given(st.text(st.sampled_from("aC.e-' s1,#+_\n\x00g")))
+def test_the_ascii_shortcut_agrees_with_the_general_rules(text):
+    assert token_offsets(text + " é")[:-1] == token_offsets(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "openers"),
+    [
+        ("One ends. Two (really!) Three", ["One", "Two", "Three"]),
+        ("A title\n\nThe body\nwraps", ["A", "The"]),
+        ("A title\r\n\r\nThe body\r\nwraps", ["A", "The"]),
+        ("See Fig. 2 on E. coli and Node.js", ["See"]),
+        ("انتهى.بدأ آخر؟ نعم", ["انتهى", "بدأ", "نعم"]),
+    ],
+)
+def test_sentences(text, openers):
+    parsed = document(text)
+    assert [parsed.tokens[start] for start in parsed.sentences] == openers
+
+
+def test_arabic_marks_stay_inside_their_words():
+    text = awkward_cases()["ar-diacritics"]["text"]
+    assert document(text).tokens == [*text.removesuffix(".").split(), "."]
+
+
+def test_language_goes_by_script():
+    assert detect_language(awkward_cases()["ar-mixed"]["text"]) == "ar"
+    assert detect_language("The word كتاب means book in Arabic") == "en"
+    assert {language_code(name) for name in ("AR", "ar-EG", "ar_SA", "Arabic")} == {"ar"}
+
+
+@pytest.mark.parametrize(
+    ("token", "words", "pieces"),
+    [
+        ("وكتابها", ["و", "كتاب", "ها"], ["و", "كتاب", "ها"]),
+        ("للكتاب", ["ل", "الكتاب"], ["ل", "لكتاب"]),
+        ("مدرستها", ["مدرسة", "ها"], ["مدرست", "ها"]),
+        ("au", ["à", "le"], ["au"]),
+    ],
+)
+def test_the_words_of_a_multi_word_token_get_true_offsets(token, words, pieces):
+    text = f"x {token} y"
+    assert [text[start:end] for start, end in divide_token(text, (2, 2 + len(token)), words)] == pieces
