@@ -33,6 +33,8 @@ _LONG_INTEGER = re.compile(r"[:,\[]\s*-?\d{19}")
 
 
 def load_object(line: str, where: str) -> Json:
+    if line.lstrip(" ").startswith("["):
+        raise BadRecord(where, "expected a JSON object on each line, found a list; jq -c '.[]' turns one into lines")
     try:
         loaded = orjson.loads(line)
     except orjson.JSONDecodeError as error:

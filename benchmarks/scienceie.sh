@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# The default recipe on the original ScienceIE test set, under the official metric, without and with types.
+source "$(dirname "$0")/common.sh"
+
+prepare() { kpe convert semeval2017 | kpe featurize | kpe embed --model google-bert/bert-base-cased; }
+
+records=$RUNS/semeval2017.jsonl
+once "$records" prepare
+train_and_tag scienceie "$records"
+train_and_tag scienceie-typed "$records" --typed
+
+both_ways() {
+  score "$1" "$2" "all 100 texts"
+  score "$1" "$2" "the 95 unseen" --unseen-in "$records"
+}
+
+echo "Spans (subtask A)"
+{ both_ways scienceie default && both_ways scienceie-typed "--typed"; } | kpe table --format markdown
+echo "Spans with types (subtasks A and B)"
+both_ways scienceie-typed "--typed" | kpe table --format markdown --metric typed_span
