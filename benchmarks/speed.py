@@ -16,9 +16,9 @@ import transformers
 
 from kpe_cli.encoders.embed import load_encoder
 from kpe_cli.encoders.locate import locate
-from kpe_cli.encoders.runtime import Runtime
 from kpe_cli.encoders.spec import DEFAULT_WINDOW, EncoderSpec
 from kpe_cli.files import cache_folder
+from kpe_cli.runtime import Runtime
 from kpe_cli.text.normalize import readable
 
 ENCODER = "google-bert/bert-base-cased"

@@ -19,7 +19,7 @@ from kpe_cli import limits
 from kpe_cli.errors import BadRecord, KpeError, UsageError
 
 STANDARD_STREAM = Path("-")
-_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
+UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def cache_folder(chosen: Path | None = None) -> Path:
@@ -33,6 +33,8 @@ class Source:
     name: str
     open: Callable[[], IO[bytes]]
     encoding: str = "utf-8"
+    is_named: bool = False
+    """Whether the user named this very file, and not a folder or archive that holds it."""
 
     @classmethod
     def at(cls, path: Path, encoding: str = "utf-8") -> "Source":
@@ -78,7 +80,7 @@ class Source:
         return text
 
     def check_decoded(self, text: str, where: str) -> str:
-        if not text.isascii() and (found := _UNDECODED_BYTE.search(text)):
+        if not text.isascii() and (found := UNDECODED_BYTE.search(text)):
             raise BadRecord(
                 where,
                 f"byte 0x{ord(found[0]) - 0xDC00:02x} is not {self.encoding}; save the file as UTF-8, "
@@ -139,10 +141,14 @@ def write_bytes(path: Path, content: bytes) -> None:
         stream.write(content)
 
 
+def is_standard_output(path: Path | None) -> bool:
+    return path in (None, STANDARD_STREAM, Path("/dev/stdout"))
+
+
 @contextmanager
 def open_output(path: Path | None) -> Iterator[IO[bytes]]:
     """Standard output, or a file that is compressed as its suffix says."""
-    if path is None or path == STANDARD_STREAM:
+    if path is None or is_standard_output(path):
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
     elif path.exists() and not path.is_file():

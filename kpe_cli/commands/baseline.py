@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from kpe_cli.baselines import baseline as stage
 from kpe_cli.commands import options
-from kpe_cli.corpora.records import write_chunks
+from kpe_cli.corpora.records import sparing, write_chunks
 from kpe_cli.errors import KpeError, choose
 from kpe_cli.views.predictions import render
 
@@ -34,4 +34,4 @@ def baseline(
     else:
         documents = collection = list(documents)
     ranked = stage.baseline(documents, method, make_ranker(collection), top)
-    write_chunks(render(ranked, output_format, out is None and sys.stdout.isatty()), out)
+    write_chunks(render(sparing(out, ranked), output_format, out is None and sys.stdout.isatty()), out)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from kpe_cli.commands.options import Encoding, ErrorPolicy, OnError, Out
+from kpe_cli.commands.options import Device, Encoding, ErrorPolicy, OnError, Out, Threads, use_runtime
 from kpe_cli.corpora.archives import find_sources
 from kpe_cli.corpora.catalogue import CORPORA, FORMATS, corpus_paths
 from kpe_cli.corpora.convert import Converter
@@ -46,6 +46,8 @@ def convert(
     ] = None,
     full_text: Annotated[bool, Option("--full-text", help="semeval2010: whole papers, not abstracts.")] = False,
     top: Annotated[int | None, Option(min=1, help="akec: how many ranked phrases are gold (10).")] = None,
+    device: Device = "auto",
+    threads: Threads = None,
     encoding: Encoding = "utf-8",
     on_error: OnError = ErrorPolicy.stop,
     out: Out = None,
@@ -65,6 +67,7 @@ def convert(
     for option in fields(options):
         if getattr(options, option.name) and option.name not in entry.options:
             raise UsageError(f"--{option.name.removesuffix('s').replace('_', '-')} does not apply to {name}")
+    use_runtime(device, threads)
     defaults = choose(RECIPES, recipe, "recipe")
     prepared = Preparation(recipe, tokenizer or defaults.tokenizer, profile or defaults.profile)
     converter = Converter(prepared, lang or entry.lang, stem, max_words)

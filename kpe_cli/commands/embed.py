@@ -7,7 +7,6 @@ from kpe_cli.commands import options
 from kpe_cli.corpora.records import write_records
 from kpe_cli.encoders import embed as stage
 from kpe_cli.encoders.locate import SHORT_NAMES
-from kpe_cli.encoders.runtime import Runtime
 from kpe_cli.encoders.spec import DEFAULT_WINDOW, EncoderSpec
 from kpe_cli.files import cache_folder
 from kpe_cli.model.recipes import RECIPES
@@ -35,7 +34,7 @@ def embed(
     out: options.Out = None,
 ) -> None:
     """Cache a vector for each word, and add a reference to them."""
-    root, runtime = cache_folder(cache), Runtime(device, precision, threads)
+    root, runtime = cache_folder(cache), options.use_runtime(device, threads, precision)
     recipe, documents = options.recipe_name(options.records(files, encoding, on_error), recipe)
     documents = options.under_recipe(documents, recipe)
     defaults = RECIPES[recipe]

@@ -8,7 +8,7 @@ from kpe_cli.commands import options
 from kpe_cli.corpora.formats.brat import write_brat
 from kpe_cli.corpora.formats.conll import write_conll
 from kpe_cli.corpora.formats.table import write_table
-from kpe_cli.corpora.records import write_chunks
+from kpe_cli.corpora.records import sparing, write_chunks
 from kpe_cli.errors import KpeError, UsageError
 from kpe_cli.record import Document, Phrase
 from kpe_cli.streams import peek
@@ -30,7 +30,7 @@ def export(
     """Write records' gold or predicted phrases for other tools."""
     if output_format == "brat" and out is None:
         raise UsageError("brat is two files a document; name a folder with --out")
-    first, documents = peek(options.records(files, encoding, on_error))
+    first, documents = peek(sparing(out, options.records(files, encoding, on_error)))
     chosen = field or ("predicted" if first and first.predicted is not None else "gold")
     labelled = _with_phrases(documents, chosen, required=bool(field or (first and getattr(first, chosen) is not None)))
     if output_format == "brat" and out:

@@ -18,11 +18,14 @@ def featurize(
         str | None, Option(help="camel or stanza, each with an optional :FOLDER. If not given, camel for Arabic.")
     ] = None,
     recipe: options.RecipeName = None,
+    device: options.Device = "auto",
+    threads: options.Threads = None,
     encoding: options.Encoding = "utf-8",
     on_error: options.OnError = options.ErrorPolicy.stop,
     out: options.Out = None,
 ) -> None:
     """Add per-token features, each computed from its own document alone."""
+    options.use_runtime(device, threads)
     recipe, documents = options.recipe_name(options.records(files, encoding, on_error), recipe)
     names = stage.parse_features(features or RECIPES[recipe].features + ",pos" * bool(pos_tagger))
     if pos_tagger and stage.POS not in names:

@@ -13,7 +13,9 @@ from kpe_cli.corpora.records import complete, plain_document, read_records
 from kpe_cli.errors import KpeError, UsageError, choose
 from kpe_cli.model.recipes import RECIPES
 from kpe_cli.record import Document, Preparation
+from kpe_cli.runtime import Runtime
 from kpe_cli.streams import peek
+from kpe_cli.text import stanza_tools
 from kpe_cli.text.prepare import prepare_like
 
 
@@ -41,6 +43,12 @@ PredictionFormat = Annotated[
     Option("--format", help="If not given, pretty on a terminal and otherwise jsonl."),
 ]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
+
+
+def use_runtime(device: str, threads: int | None, precision: str = "auto") -> Runtime:
+    runtime = Runtime(device, precision, threads)
+    stanza_tools.runtime.set(runtime)
+    return runtime
 
 
 def records(files: list[Path] | None, encoding: str, on_error: ErrorPolicy) -> Iterator[Document]:

@@ -5,8 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from kpe_cli.commands import options
-from kpe_cli.corpora.records import write_chunks
-from kpe_cli.encoders.runtime import Runtime
+from kpe_cli.corpora.records import sparing, write_chunks
 from kpe_cli.errors import UsageError
 from kpe_cli.files import cache_folder
 from kpe_cli.model.builtin import BUILT_IN
@@ -38,8 +37,8 @@ def tag(
     """Find keyphrases in raw text or in records, and add them as `predicted`."""
     if model and len(model) > 1:
         raise UsageError("give --model once; this version has no ensembles")
-    runtime = Runtime(device, precision, threads)
-    documents = options.texts_or_records(text, files, encoding, on_error)
+    runtime = options.use_runtime(device, threads, precision)
+    documents = sparing(out, options.texts_or_records(text, files, encoding, on_error))
 
     from kpe_cli.model import tag as stage
 

@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 from typer import Context, Option
 
 from kpe_cli.commands import options
-from kpe_cli.encoders.runtime import Runtime
 from kpe_cli.features.featurize import parse_features
 from kpe_cli.files import cache_folder
 from kpe_cli.model.recipes import RECIPES, Settings
@@ -52,7 +51,7 @@ def train(
     on_error: options.OnError = options.ErrorPolicy.stop,
 ) -> None:
     """Train a tagger on split train, selecting on dev. Settings not given are the recipe's."""
-    runtime = Runtime(device, precision, threads)
+    runtime = options.use_runtime(device, threads, precision)
     recipe, documents = options.recipe_name(options.records(files, encoding, on_error), recipe)
     given = {field.name: value for field in fields(Settings) if (value := context.params[field.name]) is not None}
     settings = replace(RECIPES[recipe].settings, **given)

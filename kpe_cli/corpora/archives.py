@@ -4,11 +4,13 @@ Archives are read in memory. Nothing is unpacked, so no member's name can write 
 """
 
 import io
+import lzma
 import re
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -18,7 +20,8 @@ from kpe_cli.errors import KpeError
 from kpe_cli.files import STANDARD_STREAM, Source
 
 _ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
-_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OSError, RuntimeError)
+_TAR_PADDING = 2**20
+_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError)
 
 
 def find_sources(paths: Sequence[Path], suffixes: Sequence[str], encoding: str) -> list[Source]:
@@ -27,24 +30,27 @@ def find_sources(paths: Sequence[Path], suffixes: Sequence[str], encoding: str) 
     for path in paths or [STANDARD_STREAM]:
         if path.is_dir() or _is_archive(path.name):
             walk = _Walk(suffixes, encoding)
-            files = [file for file in path.rglob("*") if _shown(file.relative_to(path).as_posix())]
-            found = [
-                source
-                for file in (files if path.is_dir() else [path])
-                if not file.is_dir()
-                for source in walk.expand(Source.at(file, encoding))
-            ]
+            files = _files_under(path, frozenset()) if path.is_dir() else [path]
+            found = [source for file in files for source in walk.expand(Source.at(file, encoding))]
             if not found:
                 raise KpeError(f"{path}: holds no {' or '.join(suffixes)} file; check the path and the format")
             sources += sorted(found, key=lambda source: natural_order(source.name))
         else:
-            sources.append(Source.at(path, encoding))
+            sources.append(replace(Source.at(path, encoding), is_named=True))
     return sources
 
 
 def natural_order(name: str) -> list[str]:
     """Sorts 2.txt before 10.txt."""
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)]
+
+
+def _files_under(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
+    """Follows links to folders, but not round in a circle."""
+    if (real := folder.resolve()) not in above:
+        for path in folder.iterdir():
+            if _shown(path.name):
+                yield from _files_under(path, above | {real}) if path.is_dir() else [path]
 
 
 def _is_archive(name: str) -> bool:
@@ -108,3 +114,8 @@ def _tar_members(stream: IO[bytes]) -> Iterator[_Member]:
         for info in archive:
             if info.isfile():
                 yield info.name, info.size, partial(archive.extractfile, info)
+        # tarfile takes a cut header for the end, and stops short of the compression's checksum.
+        archive.fileobj.seek(archive.offset)
+        ending = archive.fileobj.read(_TAR_PADDING)
+        if not ending or any(ending[: tarfile.BLOCKSIZE]):
+            raise tarfile.ReadError("it is cut short")

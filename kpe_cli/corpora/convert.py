@@ -19,6 +19,7 @@ class Counts:
 
     documents: int = 0
     shortened: int = 0
+    empty_lists: int = 0
     phrases: int = 0
     present: int = 0
     spans: int = 0
@@ -28,9 +29,10 @@ class Counts:
     """Documents whose only keyphrase holds a comma."""
 
     def __str__(self) -> str:
-        shortened = f" ({self.shortened} shortened)" if self.shortened else ""
+        notes = ((self.shortened, "shortened"), (self.empty_lists, "with no keyphrases"))
+        noted = "".join(f" ({count} {note})" for count, note in notes if count)
         return (
-            f"{self.documents} documents{shortened}; {self.phrases} phrases: {self.present} present, "
+            f"{self.documents} documents{noted}; {self.phrases} phrases: {self.present} present, "
             f"{self.phrases - self.present} absent; {self.spans} spans; {self.nested} nested, "
             f"{self.off_boundary} off a token boundary"
         )
@@ -67,6 +69,7 @@ class Converter:
 
     def _add_listed(self, document: Document, listed: list[Phrase]) -> None:
         annotated = document.gold
+        self.counts.empty_lists += not (listed or annotated)
         self.counts.comma_lists += len(listed) == 1 and "," in listed[0].text
         if annotated is not None:
             # Tags fix the spans. The list adds what they lack, allowing for its being matched by stem.

@@ -2,10 +2,12 @@
 
 import hashlib
 import logging
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 from kpe_cli.errors import KpeError
+from kpe_cli.files import write_bytes
 
 log = logging.getLogger(__name__)
 
@@ -32,14 +34,16 @@ class Download:
         pooch.get_logger().setLevel(logging.ERROR)
         log.info("downloading %s", self.url)
         remedy = f"fetch it by other means and name its path, or put it in $KPE_DATA/{folder.name}/"
-        path.unlink(missing_ok=True)
         try:
-            pooch.retrieve(self.url, None, path.name, folder, downloader=pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS))
+            # Checked before it takes its name, as other jobs may be looking for it.
+            with tempfile.TemporaryDirectory() as aside:
+                downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)
+                content = Path(pooch.retrieve(self.url, None, path.name, aside, downloader=downloader)).read_bytes()
         except OSError as error:
             response = getattr(error, "response", None)
             reason = error.strerror or (type(error).__name__ if response is None else f"HTTP {response.status_code}")
             raise KpeError(f"could not download {self.url} ({reason})\n{remedy}") from error
-        if not self.matches(path.read_bytes()):
-            path.unlink()
+        if not self.matches(content):
             raise KpeError(f"{self.url} does not match its pinned checksum, so it was discarded\n{remedy}")
+        write_bytes(path, content)
         return path

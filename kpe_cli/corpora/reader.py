@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from kpe_cli.corpora.records import plain_document
@@ -11,6 +12,9 @@ from kpe_cli.files import Source
 from kpe_cli.record import Document, Phrase
 from kpe_cli.text.align import join_tokens
 from kpe_cli.text.prepare import set_tokens
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_PRINTED_LIST = re.compile(rf"\[\s*(?:(?:{_QUOTED})[\s,]*)*\]")
 
 
 @dataclass(frozen=True)
@@ -55,11 +59,10 @@ def listed_phrases(texts: Iterable[str]) -> list[Phrase]:
 
 def split_keyphrases(cell: str, separator: str | None) -> list[str]:
     """The phrases in one string: separated, a line each, or a list as pandas prints it."""
-    if separator is None and re.match(r"""\s*\[\s*['"\]]""", cell):
-        try:
-            return [str(item) for item in ast.literal_eval(cell.strip())]
-        except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
-            pass
+    if separator is None and _PRINTED_LIST.fullmatch(cell.strip()):
+        # One by one, because NumPy prints no commas between them.
+        with suppress(SyntaxError, ValueError):
+            return list(map(ast.literal_eval, re.findall(_QUOTED, cell)))
     if separator is None and not re.search("[;؛]", cell):
         return cell.splitlines()
     return cell.split(separator) if separator else re.split("[;؛]", cell)
@@ -76,20 +79,22 @@ def pair_files(sources: Sequence[Source], text_suffix: str, label_suffix: str) -
     for source in sources:
         for place in places(source) if source.suffix == label_suffix else ():
             labels.setdefault(place, []).append(source)
-    pairs, alone = [], []
+    pairs, alone, owners = [], [], dict[str, str]()
     for text in (source for source in sources if source.suffix == text_suffix):
         found = next((labels[place] for place in places(text) if place in labels), [])
         if len(found) > 1:
             raise KpeError(f"{text.name}: both {found[0].name} and {found[1].name} could be its labels")
+        if found and found[0].name in owners:
+            raise KpeError(f"{text.name} and {owners[found[0].name]} have only {found[0].name} between them")
         if found:
             pairs.append((text, found[0]))
+            owners[found[0].name] = text.name
         elif text.path.stem.lower() not in ("readme", "license", "licence", "language", "lan"):
             alone.append(f"{text.name} has no {label_suffix} file")
-    paired = {label.name for _, label in pairs}
     alone += [
         f"{source.name} has no {text_suffix} file"
         for source in sources
-        if source.suffix == label_suffix and source.name not in paired
+        if source.suffix == label_suffix and source.name not in owners
     ]
     if alone or not pairs:
         problem = alone[0] if alone else f"found no {text_suffix} file with a {label_suffix} file"

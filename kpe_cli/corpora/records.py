@@ -2,19 +2,25 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from kpe_cli.corpora.schema import Json, dump_line, from_json, load_object, to_json
-from kpe_cli.errors import BadRecord
-from kpe_cli.files import STANDARD_STREAM, Source, check_length, open_output
+from kpe_cli.errors import BadRecord, KpeError
+from kpe_cli.files import STANDARD_STREAM, UNDECODED_BYTE, Source, check_length, is_standard_output, open_output
 from kpe_cli.record import Document
+from kpe_cli.streams import peek
 from kpe_cli.text.language import detect_language
 from kpe_cli.text.prepare import set_tags, tokenize
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
+
+# A stage that fails ends its output with this, so that the next does not take a part for the whole and
+# replace a good file or model. To any other reader of JSON it is only white space.
+_FAILURE_MARK = "\t \t \t \t"
 
 
 def parse_each(parsers: Iterable[Callable[[], T]], skip_bad: bool = False) -> Iterator[T]:
@@ -40,12 +46,18 @@ def json_lines(source: Source, parse: Callable[[Json, str, str], T]) -> Iterator
     def parse_line(line: str, where: str) -> T:
         return parse(load_object(source.check_decoded(line, where), where), where, where.rpartition(":")[2])
 
-    return (partial(parse_line, line, where) for where, line in source.lines("\n") if not line.isspace())
+    for where, line in source.lines("\n"):
+        if line.startswith(_FAILURE_MARK):
+            raise KpeError(f"{where}: the input is incomplete, because the stage that wrote it failed")
+        if not line.isspace():
+            yield partial(parse_line, line, where)
 
 
 def plain_document(identifier: str, text: str, where: str) -> Document:
     """A document that has no tokens yet."""
     check_length(text, where)
+    if UNDECODED_BYTE.search(identifier):
+        raise BadRecord(ascii(where), "the file's name is not UTF-8, so it cannot be an id; rename it")
     return Document(identifier, text, lang=detect_language(text), source=where)
 
 
@@ -84,12 +96,28 @@ def record_line(document: Document) -> bytes:
 
 
 def write_chunks(chunks: Iterable[bytes], path: Path | None) -> None:
+    is_piped, chunk = is_standard_output(path), b""
     with open_output(path) as stream:
-        for chunk in chunks:
-            stream.write(chunk)
-            if path in (None, STANDARD_STREAM):
-                stream.flush()  # The next stage may be waiting.
+        try:
+            for chunk in chunks:
+                stream.write(chunk)
+                if is_piped:
+                    stream.flush()  # The next stage may be waiting.
+        except BaseException:
+            if is_piped and chunk.startswith(b'{"kpe"') and not stream.isatty():
+                with suppress(OSError):
+                    stream.write(_FAILURE_MARK.encode())
+                    stream.flush()
+            raise
+
+
+def sparing(path: Path | None, documents: Iterable[Document]) -> Iterator[Document]:
+    """The documents; but none at all, which is what a failed stage sends, may not replace a file."""
+    first, documents = peek(documents)
+    if first is None and path and not is_standard_output(path) and path.is_file() and path.stat().st_size:
+        raise KpeError(f"the input has no records, so {path} is left as it was; delete it if that is meant")
+    yield from documents
 
 
 def write_records(documents: Iterable[Document], path: Path | None) -> None:
-    write_chunks(map(record_line, documents), path)
+    write_chunks(map(record_line, sparing(path, documents)), path)

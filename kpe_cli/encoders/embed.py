@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Protocol
 
 from kpe_cli.encoders.cache import VectorCache, Vectors, VectorsMissing
-from kpe_cli.encoders.runtime import Runtime
 from kpe_cli.encoders.spec import EncoderSpec, encoder_words
 from kpe_cli.errors import KpeError
 from kpe_cli.record import Document
+from kpe_cli.runtime import Runtime
 from kpe_cli.streams import chunks
 
 # About 400 abstracts: few files for a cluster to count, little work for a kill to lose.
@@ -63,31 +63,36 @@ class StoredVectors:
     def __init__(self, root: Path) -> None:
         self._store = cache(lambda fingerprint: VectorCache(root, fingerprint))
 
-    def get(self, document: Document, wanted: Sequence[EncoderSpec]) -> list[Vectors]:
-        return [self._get_one(document, spec) for spec in wanted]
+    def fetcher(self, document: Document, wanted: Sequence[EncoderSpec]) -> Callable[[], list[Vectors]]:
+        """Checks the record's references once, and gives a function that reads them as often as need be."""
+        references = [_reference(document, spec) for spec in wanted]
 
-    def _get_one(self, document: Document, wanted: EncoderSpec) -> Vectors:
-        specs = specs_of(document)
-        for spec, reference in zip(specs, document.vectors or (), strict=True):
-            if spec.fits(wanted):
-                return self._read(document, spec, str(reference.get("key")))
-        have = f"has vectors of {', '.join(map(str, specs))}" if specs else "has no vectors"
-        raise KpeError(
-            f"{document.where}: the record {have}, but the model needs those of {wanted}\n"
-            "run kpe embed with that encoder and those options"
-        )
+        def fetch() -> list[Vectors]:
+            try:
+                return [self._store(fingerprint).get(key) for fingerprint, key in references]
+            except VectorsMissing as error:
+                raise KpeError(
+                    f"{document.where}: {error}\nrun kpe embed again, or point --cache or KPE_CACHE at its cache"
+                ) from None
+
+        return fetch
 
     def find(self, spec: EncoderSpec, words: Sequence[str]) -> Vectors | None:
         """The vectors of these words, if `embed` happens to have cached them."""
         store, key = self._store(spec.fingerprint), spec.key(words)
         return store.get(key) if key in store else None
 
-    def _read(self, document: Document, spec: EncoderSpec, key: str) -> Vectors:
-        if key != spec.key(encoder_words(document)):
-            raise KpeError(f"{document.where}: its vectors were made for other tokens; run kpe embed again")
-        try:
-            return self._store(spec.fingerprint).get(key)
-        except VectorsMissing as error:
-            raise KpeError(
-                f"{document.where}: {error}\nrun kpe embed again, or point --cache or KPE_CACHE at its cache"
-            ) from None
+
+def _reference(document: Document, wanted: EncoderSpec) -> tuple[str, str]:
+    """The fingerprint and key of the record's vectors that fit."""
+    specs = specs_of(document)
+    for spec, reference in zip(specs, document.vectors or (), strict=True):
+        if spec.fits(wanted):
+            if reference.get("key") != spec.key(encoder_words(document)):
+                raise KpeError(f"{document.where}: its vectors were made for other tokens; run kpe embed again")
+            return spec.fingerprint, reference["key"]
+    have = f"has vectors of {', '.join(map(str, specs))}" if specs else "has no vectors"
+    raise KpeError(
+        f"{document.where}: the record {have}, but the model needs those of {wanted}\n"
+        "run kpe embed with that encoder and those options"
+    )

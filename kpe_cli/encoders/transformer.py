@@ -12,11 +12,11 @@ import transformers
 from kpe_cli.encoders.cache import Vectors
 from kpe_cli.encoders.layers import parse_layers
 from kpe_cli.encoders.locate import locate
-from kpe_cli.encoders.runtime import Runtime
 from kpe_cli.encoders.spec import EncoderSpec
 from kpe_cli.encoders.subwords import Subwords
 from kpe_cli.encoders.windows import Window, windows
 from kpe_cli.errors import KpeError
+from kpe_cli.runtime import Runtime
 from kpe_cli.streams import padded_batches
 
 # On a CPU, a batch whose activations stay in the cache beats a larger one.

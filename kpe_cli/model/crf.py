@@ -1,6 +1,7 @@
 """A linear-chain CRF over BIO tags, with exact span probabilities."""
 
 import math
+from typing import cast
 
 import torch
 from torch import Tensor
@@ -57,6 +58,9 @@ class BioCrf(CRF):
             products = (steps[0:paired:2].unsqueeze(4) + steps[1:paired:2].unsqueeze(2)).logsumexp(3)
             steps = torch.cat([products, steps[paired:]])
         return (steps[0, :, 0] + self.end_transitions).logsumexp(1)
+
+    def best_paths(self, emissions: Tensor, mask: Tensor) -> list[list[int]]:
+        return self.decode(emissions, cast("torch.ByteTensor", mask))
 
     @torch.no_grad()
     def span_probabilities(self, emissions: Tensor, mask: Tensor, floor: float) -> list[list[ScoredSpan]]:

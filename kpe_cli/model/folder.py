@@ -63,26 +63,38 @@ def save_tagger(tagger: Tagger, history: Sequence[dict[str, Any]], folder: Path)
     }
     files[HISTORY] = b"".join(orjson.dumps(epoch, option=orjson.OPT_APPEND_NEWLINE) for epoch in history)
     files[CONFIG] = orjson.dumps(config, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+    _move_in(folder)
     for name, content in files.items():
         write_bytes(folder / WORK_FOLDER / name, content)
-    for name in files:
-        (folder / WORK_FOLDER / name).replace(folder / name)
+    _move_in(folder)
+
+
+def _current(folder: Path, name: str) -> Path:
+    """Once the new config is written aside, the new model is the model, even if a kill stops its moving in."""
+    aside = folder / WORK_FOLDER
+    return (aside if (aside / CONFIG).exists() and (aside / name).exists() else folder) / name
+
+
+def _move_in(folder: Path) -> None:
+    for name in (WEIGHTS, TABLES, HISTORY, CONFIG):
+        if (path := _current(folder, name)) != folder / name:
+            path.replace(folder / name)
 
 
 def load_tagger(folder: Path) -> Tagger:
-    if not (folder / CONFIG).is_file():
+    if not _current(folder, CONFIG).is_file():
         unfinished = (folder / WORK_FOLDER).exists()
         remedy = "its training is unfinished, so run kpe train again" if unfinished else "name what kpe train wrote"
         raise KpeError(f"{folder} is no model folder, as it has no {CONFIG}; {remedy}")
     try:
-        config = orjson.loads((folder / CONFIG).read_bytes())
+        config = orjson.loads(_current(folder, CONFIG).read_bytes())
         if "kpe_model" not in config:
             raise KpeError(f"{folder} is no kpe model; an encoder's folder goes to kpe embed --model")
         if config["kpe_model"] != MODEL_VERSION:
             raise KpeError(
                 f"{folder} is in model format {config['kpe_model']}, and this kpe reads {MODEL_VERSION}; upgrade kpe"
             )
-        return _build(config, *(_checked(folder / name, config["sha256"][name]) for name in (WEIGHTS, TABLES)))
+        return _build(config, *(_checked(_current(folder, name), config["sha256"][name]) for name in (WEIGHTS, TABLES)))
     except (LookupError, TypeError, ValueError, RuntimeError) as error:
         reason = f"no {error}" if isinstance(error, KeyError) else str(error).splitlines()[0]
         raise KpeError(f"{folder / CONFIG} is damaged ({reason}); copy the model again, or train it again") from error

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from kpe_cli.encoders.cache import Vectors
 from kpe_cli.encoders.embed import Encoder, StoredVectors, load_encoder
-from kpe_cli.encoders.runtime import Runtime
 from kpe_cli.encoders.spec import EncoderSpec, encoder_words
 from kpe_cli.errors import KpeError, UsageError
 from kpe_cli.features.featurize import POS, add_features
 from kpe_cli.model.builtin import built_in_for, model_folder
 from kpe_cli.model.folder import load_tagger
 from kpe_cli.record import Document
+from kpe_cli.runtime import Runtime
 from kpe_cli.streams import chunks
 from kpe_cli.text.prepare import prepare_like, tool_name
 
@@ -98,7 +98,7 @@ class Extractor:
         bare = [encoder_words(document) for document in documents if not document.vectors]
         computed = [iter(self._encode(spec, bare)) for spec in specs]
         return [
-            self._stored.get(document, specs) if document.vectors else list(map(next, computed))
+            self._stored.fetcher(document, specs)() if document.vectors else list(map(next, computed))
             for document in documents
         ]
 

@@ -76,7 +76,7 @@ class Tagger:
             emissions = network(batch)
             spans = network.crf.span_probabilities(emissions, batch.mask, floor)
             if by_path:
-                spans = list(map(_on_path, spans, network.crf.decode(emissions, batch.mask)))
+                spans = list(map(_on_path, spans, network.crf.best_paths(emissions, batch.mask)))
             yield from zip(group, spans, strict=True)
 
 

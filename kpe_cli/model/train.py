@@ -7,7 +7,6 @@ import pickle
 import shutil
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 import orjson
@@ -15,7 +14,6 @@ import torch
 
 from kpe_cli import __version__
 from kpe_cli.encoders.embed import StoredVectors
-from kpe_cli.encoders.runtime import Runtime
 from kpe_cli.errors import KpeError
 from kpe_cli.features.columns import FeatureColumns
 from kpe_cli.files import write_bytes
@@ -27,6 +25,7 @@ from kpe_cli.model.recipes import Settings
 from kpe_cli.model.tagger import Tagger
 from kpe_cli.model.training_data import TrainingData
 from kpe_cli.record import Document
+from kpe_cli.runtime import Runtime
 
 log = logging.getLogger(__name__)
 
@@ -42,10 +41,7 @@ def train(data: TrainingData, settings: Settings, out: Path, cache: Path, runtim
     inputs = Inputs(settings, features, _vocabulary(data.train) if settings.word_table else [])
     stored = StoredVectors(cache)
     train_set, dev_set = (
-        [
-            inputs.example(document, partial(stored.get, document, data.encoders), part is data.train)
-            for document in part
-        ]
+        [inputs.example(document, stored.fetcher(document, data.encoders), part is data.train) for document in part]
         for part in (data.train, data.dev)
     )
     types = _types(data.train) if settings.typed else []

@@ -99,6 +99,11 @@ def _words(text: str) -> list[str]:
 
 
 def _keyword_counts(predicted: Iterable[Phrase], answers: Iterable[Phrase], stemmed: bool) -> Counts:
-    gold = {phrase_key(word, stemmed and not answer.stemmed) for answer in answers for word in _words(answer.text)}
-    readings = (phrase_readings(word, stemmed) for phrase in predicted for word in _words(phrase.text))
-    return _overlap({next((key for key in keys if key in gold), keys[0]) for keys in readings if keys}, gold)
+    guesses = [keys for phrase in predicted for word in _words(phrase.text) if (keys := phrase_readings(word, stemmed))]
+    guessed = {key for keys in guesses for key in keys}
+    gold: set[Key] = set()
+    for answer in answers:
+        by_stem = stemmed and not answer.stemmed
+        spellings = ({phrase_key(word, by_stem) for word in _words(text)} for text in answer.spellings)
+        gold |= max(spellings, key=lambda words: len(words & guessed) - len(words - guessed))
+    return _overlap({next((key for key in keys if key in gold), keys[0]) for keys in guesses}, gold)

@@ -16,8 +16,7 @@ from kpe_cli.scoring.measures import f1_interval, measure, paired_test
 
 log = logging.getLogger(__name__)
 
-SYSTEM_SETTINGS = ("model", "cut", "max_words")
-"""The parts of a signature that describe what was scored, not how."""
+_TAGGER_FIELDS = ("model", "cut", "max_words")
 
 
 @dataclass
@@ -52,7 +51,7 @@ class Tally:
         self.noted["split"].add(document.split or "none")
         if document.gold:
             self.noted["match"].add("stem" if self.rules.stem or needs_stems(document) else "exact")
-        for name in SYSTEM_SETTINGS:
+        for name in _TAGGER_FIELDS:
             if (value := (document.tagger or {}).get(name)) is not None:
                 self.noted[name].add(str(value))
 
@@ -79,7 +78,7 @@ def report(tally: Tally, samples: int = 0, rival: Tally | None = None, unseen_on
         "average": "macro" if rules.macro else "micro",
         "pad": "yes" if rules.pad else "no",
         **({"samples": str(samples)} if samples else {}),
-        **{name: noted[name] for name in SYSTEM_SETTINGS if name in noted},
+        **{name: noted[name] for name in _TAGGER_FIELDS if name in noted},
     }
     _warn_of_short_lists(rules, settings.get("cut", ""))
     signature = "|".join(f"{name}:{value}" for name, value in settings.items())

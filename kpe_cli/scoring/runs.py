@@ -1,14 +1,14 @@
 """One table over many runs of `eval`: systems down, data sets across, mean and deviation over seeds."""
 
+import re
 import statistics
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from kpe_cli.corpora.schema import Json
 from kpe_cli.errors import BadRecord, KpeError
-from kpe_cli.scoring.evaluate import SYSTEM_SETTINGS
 
-_HARMLESS_SETTINGS = ("kpe", "samples", *SYSTEM_SETTINGS)
+_HARMLESS_SETTINGS = ("kpe", "samples", "model")
 
 
 @dataclass
@@ -40,6 +40,8 @@ def read_run(metric: str, measure: str, report: Json, where: str, line_number: s
         raise BadRecord(where, f"the run has no score {metric!r}; it has {offered}")
     conditions = {name: value for name, value in settings.items() if name not in _HARMLESS_SETTINGS}
     conditions |= {"documents": report.get("documents"), "gold count": scores.get("gold")}
+    # Each seed fits a threshold of its own.
+    conditions["cut"] = re.sub(r"threshold=[\d.]+", "threshold", str(settings.get("cut")))
     system = report.get("system") or settings.get("model") or "system"
     return Run(str(system), str(report.get("data") or settings.get("split")), scores[measure], conditions, where)
 

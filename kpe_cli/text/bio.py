@@ -36,6 +36,12 @@ def parse_tag(tag: str) -> tuple[str, str]:
     return found[1].upper(), "" if kind.upper() == UNTYPED else kind
 
 
+def opening_tag(tag: str) -> str:
+    """The tag, made to open a phrase if it would continue one."""
+    position, kind = parse_tag(tag)
+    return f"{'B' if position in 'IM' else 'S'}-{kind or UNTYPED}" if position in "IMEL" else tag
+
+
 def mentions_from_tags(tags: Iterable[str]) -> list[Mention]:
     """As in conlleval, an inside tag that continues nothing opens a phrase."""
     mentions: list[Mention] = []

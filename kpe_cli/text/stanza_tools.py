@@ -3,18 +3,23 @@
 import itertools
 import re
 import tempfile
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from kpe_cli.errors import KpeError
 from kpe_cli.record import Document, Span
+from kpe_cli.runtime import Runtime
 from kpe_cli.text.align import divide_token
 from kpe_cli.text.language import language_code
 from kpe_cli.text.normalize import readable
 
 # Stanza's tagger pads to a batch's longest sentence.
 _LONGEST_SENTENCE = 500
+
+runtime = ContextVar("runtime", default=Runtime())  # noqa: B039 (it is frozen)
+"""Where Stanza's networks run. A command sets it, far above the code that asks for a token."""
 
 
 def tokenize(text: str, lang: str, folder: str) -> tuple[list[Span], list[int]]:
@@ -49,10 +54,11 @@ def _pipeline(lang: str, folder: str, job: str) -> Any:
     import stanza
     from stanza.resources.common import DEFAULT_MODEL_DIR
 
+    device = str(runtime.get().start())
     root = Path(folder or DEFAULT_MODEL_DIR).expanduser()
     # Stanza adds mwt by itself for the languages that have it.
     processors = "tokenize,pos" if job == "pos" else "tokenize"
-    common = {"download_method": None, "verbose": False, "tokenize_pretokenized": job == "pos"}
+    common = {"download_method": None, "verbose": False, "tokenize_pretokenized": job == "pos", "device": device}
     try:
         if not (root / f"{job}.pt").is_file():
             return stanza.Pipeline(lang, dir=str(root), processors=processors, **common)

@@ -8,7 +8,7 @@ import regex
 from kpe_cli.record import Span
 
 _TOKEN_PATTERN = r"""
-    (?:{letter}\.){{2,}}(?!{start})                                             # e.g., U.S.A.
+    (?:{letter}\.){{2,9}}(?!{start})                                            # e.g., U.S.A.
   | (?:[Ff]igs?|[Ee]qs?|[Rr]efs?|Dr|Mrs?|Ms|Prof|St|vs|cf|(?<=et\ )al)\.(?=\s)  # abbreviations that end no sentence
   | [CFcf](?:\+\+|\#)(?!{start})                                                # C++, F#
   | ['\u2019]s(?!{start})                                                       # the possessive

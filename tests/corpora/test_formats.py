@@ -35,6 +35,7 @@ def test_conllu_gives_the_text_its_words_and_their_tags():
     [
         {"title": "Deep nets", "abstract": "They win.", "keywords": "deep nets;trees"},
         {"Title": "Deep nets", "Abstract": "They win.", "keyword": "['deep nets', 'trees']"},
+        {"text": "Deep nets", "keywords": "['deep nets'\n \"trees\"]"},
         {"title": "Deep nets", "abstract": None, "keyphrases": ["deep nets", "trees"], "prmu": ["P", "U"]},
         {"document": ["Deep", "nets"], "extractive_keyphrases": ["deep nets"], "abstractive_keyphrases": ["trees"]},
     ],
@@ -130,3 +131,35 @@ def test_the_papers_profile_drops_punctuation_but_not_from_the_text():
 def test_options_and_splits_that_do_not_apply_are_refused():
     assert "--full-text does not apply to conll" in failure("convert", "conll", "--full-text", code=2)
     assert "no document is in the split dev" in failure("convert", "conll", "--split", "dev", stdin="a O\n")
+
+
+def test_two_texts_never_share_one_label_file(tmp_path):
+    write_files(tmp_path, {"train/1.txt": "a", "test/1.txt": "b", "test/1.key": "b"})
+    assert "between them" in failure("convert", "liaad", tmp_path)
+
+
+def test_linked_folders_are_read_once(tmp_path):
+    write_files(tmp_path, {"in/a.txt": "a", "other/b.txt": "b"})
+    (tmp_path / "in" / "link").symlink_to(tmp_path / "other")
+    (tmp_path / "other" / "back").symlink_to(tmp_path / "in")
+    assert [record["id"] for record in kpe("convert", "text", tmp_path / "in").records] == ["a", "b"]
+
+
+def test_a_named_keyphrase_field_replaces_a_records_gold():
+    first = kpe("convert", "jsonl", stdin=lines({"text": "nets or trees", "keywords": "nets", "index": "trees"})).out
+    assert kpe("convert", "jsonl", "--keyphrase-field", "index", stdin=first).record["tags"] == ["O", "O", "B"]
+
+
+def test_a_conll_phrase_ends_with_its_sentence_and_comments_are_no_document():
+    assert kpe("convert", "conll", "--by-docstart", stdin="a I\n\nb I\nc I\n").record["tags"] == ["B", "B", "I"]
+    assert kpe("convert", "conll", stdin="# global.columns = FORM TAG\n\na O\n").record["id"] == "1"
+
+
+def test_src_and_trg_go_by_position_only_where_the_user_gave_one(tmp_path):
+    write_files(tmp_path, {"texts.txt": "deep nets\n", "keys.txt": "nets\n"})
+    assert kpe("convert", "src-trg", tmp_path / "texts.txt", tmp_path / "keys.txt").record["text"] == "deep nets"
+    assert "name two files" in failure("convert", "src-trg", tmp_path)
+
+
+def test_documents_with_an_empty_list_are_counted():
+    assert "(1 with no keyphrases)" in kpe("convert", "csv", stdin="text,keywords\na,\n").err

@@ -1,6 +1,7 @@
 """Each named corpus, on a miniature in its real layout."""
 
 import functools
+import gzip
 import hashlib
 import io
 import tarfile
@@ -165,3 +166,18 @@ def test_a_download_that_is_wrong_or_gone_is_an_error(served, tmp_path):
 def test_the_list_shows_every_name_and_the_terms():
     listing = kpe("convert", "--list").out
     assert all(f"  {name} " in listing and entry.terms in listing for name, entry in (CORPORA | FORMATS).items())
+
+
+def test_a_damaged_tar_is_never_read_in_part(tmp_path):
+    plain = gzip.decompress(tarred({"a.txt": b"hello", "b.txt": b"there"}))
+    stored = gzip.compress(plain, compresslevel=0)
+    for name, content in {"cut.tar": plain[:1100], "flipped.tar.gz": stored.replace(b"hello", b"jello")}.items():
+        assert "not a readable archive" in failure("convert", "text", write_files(tmp_path, {name: content}) / name)
+
+
+def test_an_archive_beside_its_unpacked_copy_counts_once_and_a_dot_has_a_split(tmp_path, monkeypatch):
+    files = {"dev/S1.txt": "ab", "dev/S1.ann": ""}
+    write_files(tmp_path, files | {"dev.zip": zipped(files)})
+    assert kpe("convert", "semeval2017", tmp_path).record["split"] == "dev"
+    monkeypatch.chdir(tmp_path / "dev")
+    assert kpe("convert", "semeval2017", ".").record["split"] == "dev"

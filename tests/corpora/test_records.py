@@ -84,3 +84,15 @@ def test_input_past_the_limits_is_refused(tmp_path, monkeypatch):
     assert "limit of 100 characters" in failure("convert", "conll", stdin="word O\n" * 30)
     (tmp_path / "bomb.gz").write_bytes(gzip.compress(b"a" * 10**6))
     assert "limit of 1,000 characters" in failure("featurize", tmp_path / "bomb.gz")
+
+
+def test_the_output_of_a_failed_stage_replaces_no_file_or_model(tmp_path, embedded):
+    earlier = tmp_path / "earlier.jsonl"
+    earlier.write_text("earlier")
+    partial = kpe("featurize", stdin=embedded + "{\n", code=1).out
+    assert partial.strip() == embedded.strip()
+    assert "input is incomplete" in failure("featurize", "--on-error", "skip", "--out", earlier, stdin=partial)
+    assert "input is incomplete" in failure("train", "--out", tmp_path / "model", stdin=partial)
+    for command in (["featurize"], ["export", "csv"], ["baseline", "tfidf", "--format", "tsv"]):
+        assert "has no records" in failure(*command, "--out", earlier, stdin="")
+    assert [(path, path.read_text()) for path in tmp_path.iterdir()] == [(earlier, "earlier")]

@@ -43,6 +43,7 @@ def test_web_of_science_does_not_quote_and_its_id_column_is_no_id():
         ("name,body\na,b\n", "found no header row"),
         ('text,keywords\n"open,a\nnext,b\n', "input:2: a quotation mark"),
         ("text,keywords\none, two,a\n", "input:2: the row has 3 cells and the header 2"),
+        ("text,keywords,year\na,b,1\none, two,,\n", "input:3: the row has 4 cells"),
         ("text,Text\na,b\n", "two columns are named 'text'"),
     ],
 )

@@ -6,8 +6,8 @@ import pytest
 
 from kpe_cli.encoders.cache import VectorCache
 from kpe_cli.encoders.locate import locate
-from kpe_cli.encoders.runtime import cores_given
 from kpe_cli.encoders.transformer import TransformerEncoder
+from kpe_cli.runtime import cores_given
 
 from support import failure, imports_of, kpe, lines
 

@@ -13,11 +13,11 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 from kpe_cli.encoders.embed import load_encoder
 from kpe_cli.encoders.layers import format_layers, parse_layers
 from kpe_cli.encoders.locate import locate
-from kpe_cli.encoders.runtime import Runtime
 from kpe_cli.encoders.spec import EncoderSpec
 from kpe_cli.encoders.subwords import Subwords
 from kpe_cli.encoders.windows import windows
 from kpe_cli.errors import UsageError
+from kpe_cli.runtime import Runtime
 
 from support import failure, kpe, lines
 

@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 
 import pytest
@@ -133,3 +134,10 @@ def test_later_stages_follow_the_records_recipe(tmp_path):
 def test_a_folder_of_someone_elses_is_not_overwritten(tmp_path, embedded):
     (tmp_path / "config.json").write_text('{"model_type": "bert"}')
     assert "not a kpe model's" in failure("train", "--out", tmp_path, stdin=embedded)
+
+
+def test_a_kill_while_the_new_model_moves_in_leaves_it_whole(tmp_path, embedded, model):
+    trained(tmp_path, embedded)
+    shutil.copytree(model, tmp_path / ".training")
+    (tmp_path / ".training" / "model.safetensors").replace(tmp_path / "model.safetensors")
+    assert scores(tmp_path, embedded)["span"] == scores(model, embedded)["span"]

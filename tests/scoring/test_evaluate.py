@@ -77,6 +77,7 @@ def test_variants_count_once_and_stemmed_gold_is_not_stemmed_again():
     gold = [{"text": "qualiti of databas", "variants": ["databas qualiti"], "stemmed": True}]
     scored = record("database quality", gold, ["database quality", "quality of databases"])
     assert counts([scored], "phrase") == (1, 2, 1)
+    assert counts([record("database quality", gold, ["database quality"])], "keyword") == (2, 2, 2)
     assert "match:stem" in kpe("eval", stdin=lines(scored)).out
 
 

@@ -12,7 +12,7 @@ from kpe_cli.corpora.schema import dump_line, from_json, load_object, to_json
 from kpe_cli.errors import BadRecord, KpeError
 from kpe_cli.files import Source
 from kpe_cli.record import Document, Phrase
-from kpe_cli.text.bio import flat_mentions, parse_tag, phrases_from_tags, tags_from_mentions
+from kpe_cli.text.bio import flat_mentions, opening_tag, parse_tag, phrases_from_tags, tags_from_mentions
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,8 @@ _KEPT_FIELDS = ("id", "split", "lang", "text", "offsets")
 
 def read_conll(sources: Sequence[Source], options: ReadOptions) -> Drafts:
     for source in sources:
-        for number, lines in enumerate(blocks(source, options.by_docstart), 1):
+        documents = (lines for lines in blocks(source, options.by_docstart) if not _is_only_comment(lines))
+        for number, lines in enumerate(documents, 1):
             yield partial(_draft, source, str(number), lines)
 
 
@@ -49,6 +50,10 @@ def blocks(source: Source, by_docstart: bool = False) -> Iterator[list[Line]]:
             )
 
 
+def _is_only_comment(lines: list[Line]) -> bool:
+    return all(not line or (_COMMENT.fullmatch(line) and not line.startswith(_TEXT_COMMENT)) for _, line in lines)
+
+
 def _draft(source: Source, identifier: str, lines: list[Line]) -> Draft:
     tokens, tags, sentences, kept = list[str](), list[str](), {0}, None
     for where, line in lines:
@@ -59,8 +64,9 @@ def _draft(source: Source, identifier: str, lines: list[Line]) -> Draft:
             sentences.add(len(tokens))
         elif not _COMMENT.fullmatch(line):
             token, tag = _token_and_tag(line, where)
+            # A phrase does not go on into the next sentence.
+            tags.append(opening_tag(tag) if len(tokens) in sentences else tag)
             tokens.append(token)
-            tags.append(tag)
     where = lines[0][0]
     if kept is not None:
         document = from_json(kept | {"tokens": tokens}, where, identifier)

@@ -27,6 +27,7 @@ def _draft(options: ReadOptions, record: Json, where: str, line_number: str) -> 
         raise BadRecord(where, str(error)) from None
     # A field of the user's that was named here may share its name with one of kpe's.
     consumed = set(OWN_FIELDS).intersection([*options.text_fields, *options.keyphrase_fields])
+    consumed |= {"gold", "tags"} if options.keyphrase_fields and "kpe" in record else set()
     rest = {name: value for name, value in record.items() if name not in consumed}
     return Draft(from_json(rest | own, where, line_number), listed)
 

@@ -32,14 +32,13 @@ def read_src_trg(sources: Sequence[Source], options: ReadOptions) -> Drafts:
 
 
 def _pairs(sources: Sequence[Source]) -> list[tuple[Source, Source]]:
-    sides: dict[str, dict[bool, Source]] = {}
+    sides: dict[object, dict[bool, Source]] = {}
     for source in sources:
         if found := _SIDE.search(source.path.name):
-            shared = source.path.with_name(_SIDE.sub("", source.path.name, count=1))
-            sides.setdefault(str(shared), {})[bool(found[1])] = source
+            sides.setdefault((source.path.parent, _SIDE.sub("", source.path.name)), {})[bool(found[1])] = source
     if sides and all(len(pair) == 2 for pair in sides.values()):
         return [(pair[True], pair[False]) for pair in sides.values()]
-    if len(sources) == 2 and len(sides) != 2:
+    if len(sources) == 2 and all(source.is_named for source in sources):
         return [(sources[0], sources[1])]
     raise KpeError("name two files, the texts and then their keyphrases, or a folder of NAME_src and NAME_trg files")
 

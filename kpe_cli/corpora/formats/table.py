@@ -17,13 +17,13 @@ from kpe_cli.record import Document, Phrase
 
 _DELIMITERS = ",\t;|"
 _ROWS_ABOVE_HEADER = 30
-_TITLES = ("title", "article title", "document title", "ti")
-_ABSTRACTS = ("abstract", "abstract note", "ab")
-_KEYPHRASES = ("keyphrases", "keywords", "author keywords", "key phrases", "key words", "keyword", "de")
+_TITLES = ("title", "article_title", "document_title", "ti")
+_ABSTRACTS = ("abstract", "abstract_note", "ab")
+_KEYPHRASES = ("keyphrases", "keywords", "author_keywords", "key_phrases", "key_words", "keyword", "de")
 # Web of Science's UT comes first, because its ID column holds Keywords Plus.
-_IDS = ("ut", "ut (unique wos id)", "id", "eid")
+_IDS = ("ut", "ut_(unique_wos_id)", "id", "eid")
 _NO_ABSTRACT = "[No abstract available]"
-_SPANS = "kpe spans"
+_SPANS = "kpe_spans"
 _FORMULA_STARTS = tuple("=+-@\t\r\n'")
 
 
@@ -35,6 +35,8 @@ class _Layout:
     texts: list[int]
     keyphrases: list[int]
     id: int | None
+    widest: int = 0
+    """Some programs end each row, but not the header, with a delimiter. The first row shows if this one does."""
 
 
 def read_table(sources: Sequence[Source], options: ReadOptions) -> Drafts:
@@ -62,11 +64,12 @@ def read_table(sources: Sequence[Source], options: ReadOptions) -> Drafts:
             except csv.Error as error:
                 raise KpeError(f"{where}: a quotation mark in this row is not closed or doubled ({error})") from None
             if any(map(str.strip, row)) and list(map(_column_name, row)) != layout.names:
+                layout.widest = layout.widest or max(len(row), len(layout.names))
                 yield partial(_draft, source, where, str(next(numbers)), row, layout, options.separator)
 
 
 def _column_name(cell: str) -> str:
-    return " ".join(cell.replace("_", " ").lower().split())
+    return "_".join(cell.lower().split())
 
 
 def _find_header(source: Source, top: list[str], options: ReadOptions) -> tuple[int, str, _Layout]:
@@ -113,7 +116,7 @@ def _layout(names: list[str], options: ReadOptions) -> _Layout | None:
 def _draft(source: Source, where: str, number: str, row: list[str], layout: _Layout, separator: str | None) -> Draft:
     source.check_decoded("".join(row), where)
     width = len(layout.names)
-    if any(map(str.strip, row[width:])) or len(row) <= max(layout.texts):
+    if any(map(str.strip, row[width:])) or not max(layout.texts) < len(row) <= layout.widest:
         raise BadRecord(where, f"the row has {len(row)} cells and the header {width}; check its delimiters and quotes")
     row = (row + [""] * width)[:width]
     is_export = _SPANS in layout.names
@@ -122,7 +125,7 @@ def _draft(source: Source, where: str, number: str, row: list[str], layout: _Lay
     record: Json = {
         name if name in ("split", "lang") or name not in OWN_FIELDS else f"csv_{name}": cell
         for column, cell in enumerate(row)
-        if column not in used and cell and (name := layout.names[column] or f"column {column + 1}")
+        if column not in used and cell and (name := layout.names[column] or f"column_{column + 1}")
     }
     record["text"] = join_parts(*(row[column] for column in layout.texts if row[column] != _NO_ABSTRACT))
     record["id"] = None if layout.id is None else row[layout.id] or None
@@ -136,7 +139,7 @@ def _draft(source: Source, where: str, number: str, row: list[str], layout: _Lay
 
 def write_table(documents: Iterable[tuple[Document, list[Phrase]]]) -> Iterator[bytes]:
     # The BOM is what tells Excel that this is UTF-8.
-    yield "\ufeff".encode() + _row(["id", "split", "lang", "text", "keyphrases", _SPANS.replace(" ", "_")])
+    yield "\ufeff".encode() + _row(["id", "split", "lang", "text", "keyphrases", _SPANS])
     for document, phrases in documents:
         listed = "; ".join(" ".join(phrase.text.split()) for phrase in phrases)
         exact = {"phrases": list(map(phrase_to_json, phrases)), "check": _checksum(document.text, listed)}

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from kpe_cli.corpora.formats.conll import read_conll
-from kpe_cli.corpora.named.splits import in_split, split_of, split_order
+from kpe_cli.corpora.named.splits import by_split, in_split, split_of
 from kpe_cli.corpora.reader import Drafts, ReadOptions
 from kpe_cli.files import Source
 
 
 def read_bio_release(sources: Sequence[Source], options: ReadOptions) -> Drafts:
-    for source in sorted(sources, key=split_order):
+    for source in by_split(sources):
         if source.path.stem.lower() not in ("readme", "license"):
             yield from (partial(in_split, parse, split_of(source)) for parse in read_conll([source], options))

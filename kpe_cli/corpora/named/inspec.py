@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from kpe_cli.corpora.named.splits import split_of, split_order
+from kpe_cli.corpora.named.splits import by_split, split_of
 from kpe_cli.corpora.reader import Draft, Drafts, ReadOptions, listed_phrases, pair_files
 from kpe_cli.corpora.records import plain_document
 from kpe_cli.corpora.schema import join_parts
@@ -16,14 +16,9 @@ _GOLD_SETS = {"uncontrolled": [".uncontr"], "controlled": [".contr"], "both": ["
 
 def read_inspec(sources: Sequence[Source], options: ReadOptions) -> Drafts:
     suffixes = choose(_GOLD_SETS, options.gold_set or "uncontrolled", "gold set")
-    ordered = sorted(sources, key=split_order)
-    seen = set()
+    ordered = by_split(sources)
     for pairs in zip(*(pair_files(ordered, ".abstr", suffix) for suffix in suffixes), strict=True):
-        abstract = pairs[0][0]
-        # A folder often holds an archive and what was unpacked from it.
-        if (key := (split_of(abstract), abstract.path.stem)) not in seen:
-            seen.add(key)
-            yield partial(_draft, abstract, [labels for _, labels in pairs])
+        yield partial(_draft, pairs[0][0], [labels for _, labels in pairs])
 
 
 def _draft(abstract: Source, labels: Sequence[Source]) -> Draft:

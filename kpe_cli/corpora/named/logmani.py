@@ -9,7 +9,7 @@ from functools import partial
 
 from kpe_cli.corpora.reader import Draft, Drafts, ReadOptions, listed_phrases, pair_files
 from kpe_cli.corpora.records import plain_document
-from kpe_cli.files import Source
+from kpe_cli.files import UNDECODED_BYTE, Source
 from kpe_cli.record import SPLITS
 
 log = logging.getLogger(__name__)
@@ -51,7 +51,7 @@ def assign_splits(texts: Mapping[str, str]) -> dict[str, str]:
 
 def _text(source: Source) -> str:
     """One article of the release has stray bytes, which its users cannot be asked to mend."""
-    text, strays = re.subn("[\udc80-\udcff]", "\ufffd", source.unchecked_text())
+    text, strays = UNDECODED_BYTE.subn("\ufffd", source.unchecked_text())
     if strays > _MOST_STRAY_BYTES:
         return source.text()  # Raises the usual error.
     if strays:

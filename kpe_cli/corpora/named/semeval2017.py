@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 
 from kpe_cli.corpora.formats.brat import brat_draft
-from kpe_cli.corpora.named.splits import in_split, split_of, split_order
+from kpe_cli.corpora.named.splits import by_split, in_split, split_of
 from kpe_cli.corpora.reader import Drafts, ReadOptions, pair_files
 from kpe_cli.files import Source
 
 
 def read_semeval2017(sources: Sequence[Source], options: ReadOptions) -> Drafts:
-    for text, annotations in pair_files(sorted(sources, key=split_order), ".txt", ".ann"):
+    for text, annotations in pair_files(by_split(sources), ".txt", ".ann"):
         yield partial(in_split, partial(brat_draft, text, annotations), split_of(text))
