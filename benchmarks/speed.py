@@ -42,7 +42,7 @@ def plain_loop_seconds(documents: list[list[str]]) -> float:
 
 def encoder_seconds(documents: list[list[str]], precision: str) -> float:
     spec = EncoderSpec.resolve(ENCODER, "upper", "mean", DEFAULT_WINDOW, cache_folder())
-    encoder = load_encoder(spec, Runtime("cpu", precision))
+    encoder = load_encoder(spec, cache_folder(), Runtime("cpu", precision))
     started = time.perf_counter()
     encoder.encode(documents, lambda _: None)
     return time.perf_counter() - started

@@ -1,7 +1,8 @@
 """The failures that kpe explains to its user. Each message says where, what, and the remedy."""
 
+import importlib
 from collections.abc import Mapping
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -30,3 +31,11 @@ def choose(table: Mapping[str, T], name: str, what: str) -> T:
     if name not in table:
         raise UsageError(f"unknown {what} {name!r}; choose from {', '.join(table)}")
     return table[name]
+
+
+def import_extra(module: str, extra: str) -> Any:
+    """Import a library that only some users install."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise KpeError(f"this needs {error.name}; in kpe's folder, run: pip install '.[{extra}]'") from error

@@ -1,5 +1,6 @@
 """The document that every stage reads and writes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -33,6 +34,10 @@ class Phrase:
 
     def typed_spans(self) -> list[tuple[Span, str]]:
         return list(zip(self.spans, self.types or [""] * len(self.spans), strict=True))
+
+
+def distinct_spans(phrases: Iterable[Phrase] | None) -> set[Span]:
+    return {span for phrase in phrases or () for span in phrase.spans}
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,20 +1,38 @@
 """The `baseline` stage."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
 
+from kpe_cli.baselines.kea import Kea
+from kpe_cli.baselines.sgrank import SgRank
+from kpe_cli.baselines.singlerank import singlerank
+from kpe_cli.baselines.textrank import textrank
 from kpe_cli.baselines.tfidf import TfIdf
 from kpe_cli.model.decode import ScoredSpan, rank_phrases
 from kpe_cli.record import Document
 
 Ranker = Callable[[Document], Sequence[ScoredSpan]]
+"""Scores every mention of every candidate. Among equal scores, its order stands."""
 
-METHODS: dict[str, Callable[[Iterable[Document]], Ranker]] = {"tfidf": TfIdf}
-"""Each makes a ranker from a collection of documents."""
+
+@dataclass(frozen=True)
+class Method:
+    make: Callable[[Sequence[Document]], Ranker]
+    learns: Literal["nothing", "frequencies", "gold"]
+
+
+METHODS = {
+    "textrank": Method(lambda _: textrank, "nothing"),
+    "singlerank": Method(lambda _: singlerank, "nothing"),
+    "sgrank": Method(SgRank, "frequencies"),
+    "tfidf": Method(TfIdf, "frequencies"),
+    "kea": Method(Kea, "gold"),
+}
 
 
 def baseline(documents: Iterable[Document], name: str, ranker: Ranker, top: int) -> Iterator[Document]:
     for document in documents:
-        spans = sorted(ranker(document), key=lambda span: (-span.score, span.start, span.end))
-        document.predicted = rank_phrases(document, spans)[:top]
+        document.predicted = rank_phrases(document, sorted(ranker(document), key=lambda span: -span.score))[:top]
         document.tagger = {"model": name, "cut": f"top={top}"}
         yield document

@@ -1,17 +1,17 @@
 """The stretches of a text that could be keyphrases."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from kpe_cli.record import Document, Span
+from kpe_cli.text.language import language_code
+from kpe_cli.text.matching import Key
 from kpe_cli.text.normalize import readable
 from kpe_cli.text.stop_words import is_stop_word
 
 # Nouns and adjectives, as Universal Dependencies, the Penn Treebank and CAMeL Tools call them.
-_CONTENT_TAGS = {
-    "NOUN", "PROPN", "ADJ", "NN", "NNS", "NNP", "NNPS", "JJ", "JJR", "JJS",
-    "noun", "noun_prop", "adj", "foreign", "abbrev",
-}  # fmt: skip
+_ADJECTIVES = {"ADJ", "JJ", "JJR", "JJS", "adj"}
+_CONTENT_TAGS = {"NOUN", "PROPN", "NN", "NNS", "NNP", "NNPS", "noun", "noun_prop", "foreign", "abbrev", *_ADJECTIVES}
 
 
 def content_words(document: Document) -> list[bool]:
@@ -37,3 +37,20 @@ def ngrams(stretches: Iterable[Span], longest: int) -> Iterator[Span]:
     for first, last in stretches:
         for start in range(first, last):
             yield from ((start, end) for end in range(start + 1, min(start + longest, last) + 1))
+
+
+def noun_phrases(document: Document) -> Iterator[Span]:
+    """Runs of content words, less any adjectives after the last noun. Arabic puts its adjectives there."""
+    tags = None if language_code(document.lang) == "ar" else (document.features or {}).get("pos")
+    for start, end in runs(document, content_words(document)):
+        while tags and end > start and tags[end - 1] in _ADJECTIVES:
+            end -= 1
+        if end > start:
+            yield start, end
+
+
+def group_mentions(words: Sequence[str], spans: Iterable[Span]) -> dict[Key, list[Span]]:
+    mentions: dict[Key, list[Span]] = {}
+    for start, end in spans:
+        mentions.setdefault(tuple(words[start:end]), []).append((start, end))
+    return mentions

@@ -1,13 +1,15 @@
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from kpe_cli.baselines import baseline as stage
+from kpe_cli.baselines.textrank import textrank
 from kpe_cli.commands import options
 from kpe_cli.corpora.records import sparing, write_chunks
-from kpe_cli.errors import KpeError, choose
+from kpe_cli.errors import UsageError, choose
 from kpe_cli.views.predictions import render
 
 
@@ -16,22 +18,29 @@ def baseline(
     files: options.Files = None,
     text: options.Text = None,
     train: Annotated[
-        Path | None, Option(help="Records whose train split gives the IDF. If not given, the input itself does.")
+        Path | None, Option(help="Records whose train split trains kea, or gives the IDF in place of the input.")
     ] = None,
     top: Annotated[int, Option(min=1, help="How many phrases to give.")] = 10,
+    keyword_share: Annotated[
+        float | None, Option(min=0, max=1, help="textrank: the share of words kept (0.5; its paper keeps 0.33).")
+    ] = None,
     output_format: options.PredictionFormat = None,
     encoding: options.Encoding = "utf-8",
     on_error: options.OnError = options.ErrorPolicy.stop,
     out: options.Out = None,
 ) -> None:
     """Rank keyphrases by a classic method, and add them as `predicted`."""
-    make_ranker = choose(stage.METHODS, method, "method")
+    chosen = choose(stage.METHODS, method, "method")
+    if chosen.learns == ("nothing" if train else "gold"):
+        raise UsageError(f"{method} takes no --train" if train else f"{method} needs --train FILE")
+    if keyword_share is not None and method != "textrank":
+        raise UsageError("--keyword-share applies to textrank only")
+    collection = []
     documents = options.texts_or_records(text, files, encoding, on_error)
     if train:
-        collection = [item for item in options.records([train], encoding, on_error) if item.split in ("train", None)]
-        if not collection:
-            raise KpeError(f"{train}: no record has split train, or no split")
-    else:
+        collection = list(options.training_records(train, encoding, on_error))
+    elif chosen.learns == "frequencies":
         documents = collection = list(documents)
-    ranked = stage.baseline(documents, method, make_ranker(collection), top)
+    ranker = chosen.make(collection) if keyword_share is None else partial(textrank, share=keyword_share)
+    ranked = stage.baseline(documents, method, ranker, top)
     write_chunks(render(sparing(out, ranked), output_format, out is None and sys.stdout.isatty()), out)

@@ -6,17 +6,20 @@ from typer import Option
 from kpe_cli.commands import options
 from kpe_cli.corpora.records import write_records
 from kpe_cli.encoders import embed as stage
-from kpe_cli.encoders.locate import SHORT_NAMES
+from kpe_cli.encoders import word_table
+from kpe_cli.encoders.locate import SHORT_NAMES, TINY
 from kpe_cli.encoders.spec import DEFAULT_WINDOW, EncoderSpec
 from kpe_cli.files import cache_folder
 from kpe_cli.model.recipes import RECIPES
 from kpe_cli.views.progress import progress
 
+_NAMES = ", ".join([TINY, *SHORT_NAMES, *word_table.SHORT_NAMES])
+
 
 def embed(
     model: Annotated[
         list[str],
-        Option(help=f"A Hugging Face id, a folder, or one of tiny, {', '.join(SHORT_NAMES)}. Repeat to stack."),
+        Option(help=f"A Hugging Face id, a path, gensim:PATH, or one of {_NAMES}. Repeat to stack."),
     ],
     files: options.Files = None,
     layers: Annotated[

@@ -1,4 +1,3 @@
-import logging
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Literal
@@ -6,18 +5,16 @@ from typing import Annotated, Literal
 from typer import Option
 
 from kpe_cli.commands import options
-from kpe_cli.corpora.records import json_lines, parse_each, write_chunks
+from kpe_cli.corpora.records import write_chunks
 from kpe_cli.corpora.schema import dump_line
 from kpe_cli.corpora.statistics import text_identity
 from kpe_cli.errors import UsageError, choose
-from kpe_cli.files import STANDARD_STREAM, Source
+from kpe_cli.files import STANDARD_STREAM
 from kpe_cli.record import SPLITS, Document
 from kpe_cli.scoring.counts import ALL_PREDICTED, AS_MANY_AS_GOLD, Rules
 from kpe_cli.scoring.evaluate import Tally, report
-from kpe_cli.scoring.selection import ALL_SPLITS, in_one_split, join_by_id, read_prediction
+from kpe_cli.scoring.selection import ALL_SPLITS, in_one_split, join_by_id, read_predictions
 from kpe_cli.views.scores import score_table
-
-log = logging.getLogger(__name__)
 
 _SAMPLES_FOR_A_TEST = 2000
 
@@ -46,13 +43,12 @@ def evaluate(
     rules = Rules(stem, all_gold, average == "macro", pad, _cutoffs(at))
 
     def joined(documents: Iterable[Document], paths: list[Path]) -> Iterator[Document]:
-        parsers = (parse for path in paths for parse in json_lines(Source.at(path, encoding), read_prediction))
-        return join_by_id(documents, parse_each(parsers, on_error is options.ErrorPolicy.skip), split)
+        return join_by_id(documents, read_predictions(paths, encoding, on_error is options.ErrorPolicy.skip), split)
 
     documents: Iterable[Document] = in_one_split(options.records([gold] if gold else files, encoding, on_error), split)
     if gold:
         documents = joined(documents, files or [STANDARD_STREAM])
-    seen = _training_texts(options.records([unseen_in], encoding, on_error)) if unseen_in else set()
+    seen = set(map(text_identity, options.training_records(unseen_in, encoding, on_error))) if unseen_in else set()
     rival = None
     if against:
         documents = list(documents)
@@ -69,13 +65,6 @@ def _cutoffs(listed: str | None) -> list[str]:
         if cutoff not in (ALL_PREDICTED, AS_MANY_AS_GOLD) and not (cutoff.isdecimal() and int(cutoff)):
             raise UsageError(f"cannot read {cutoff!r} in --at; use whole numbers, M and O, such as 5,10,M,O")
     return cutoffs
-
-
-def _training_texts(documents: Iterable[Document]) -> set[bytes]:
-    texts = {text_identity(document) for document in documents if document.split in ("train", None)}
-    if not texts:
-        log.warning("--unseen-in has no training record, so nothing is left out")
-    return texts
 
 
 def _unseen(documents: Iterable[Document], seen: set[bytes]) -> Iterator[Document]:

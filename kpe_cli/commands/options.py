@@ -55,6 +55,13 @@ def records(files: list[Path] | None, encoding: str, on_error: ErrorPolicy) -> I
     return read_records(files or [], encoding, on_error is ErrorPolicy.skip)
 
 
+def training_records(path: Path, encoding: str, on_error: ErrorPolicy) -> Iterator[Document]:
+    first, documents = peek(item for item in records([path], encoding, on_error) if item.split in ("train", None))
+    if first is None:
+        raise KpeError(f"{path}: no record has split train, or no split")
+    return documents
+
+
 def texts_or_records(
     texts: list[str] | None, files: list[Path] | None, encoding: str, on_error: ErrorPolicy
 ) -> Iterable[Document]:

@@ -5,9 +5,11 @@ from typing import Annotated, Literal
 from typer import Context, Option
 
 from kpe_cli.commands import options
+from kpe_cli.encoders.spec import DEFAULT_WINDOW, EncoderSpec
+from kpe_cli.errors import UsageError
 from kpe_cli.features.featurize import parse_features
 from kpe_cli.files import cache_folder
-from kpe_cli.model.recipes import RECIPES, Settings
+from kpe_cli.model.recipes import ALL_LAYERS, FINE_TUNING, RECIPES, Settings
 from kpe_cli.model.training_data import gather
 
 
@@ -20,20 +22,32 @@ def train(
     seed: Annotated[int | None, Option(help="The same seed gives the same model.")] = None,
     epochs: Annotated[int | None, Option(help="Passes over the training set.")] = None,
     typed: Annotated[bool | None, Option(help="Learn the spans' types too.")] = None,
+    fine_tune: Annotated[
+        str | None, Option(metavar="all|N", help="Train --encoder too: all of it, or its top N layers.")
+    ] = None,
+    encoder: Annotated[str | None, Option(help="The transformer to fine-tune; the records then need no embed.")] = None,
+    encoder_learning_rate: Annotated[float | None, Option(help="The fine-tuned layers' highest rate.")] = None,
     batch_size: Annotated[int | None, Option(help="Passages a step.")] = None,
     optimizer: Annotated[Literal["adamw", "sgd"] | None, Option(help="The optimiser.")] = None,
     learning_rate: Annotated[float | None, Option(help="The highest learning rate.")] = None,
+    momentum: Annotated[float | None, Option(help="SGD's Nesterov momentum.")] = None,
     weight_decay: Annotated[float | None, Option(help="Weight decay.")] = None,
-    schedule: Annotated[Literal["cycle", "constant"] | None, Option(help="The learning rate's course.")] = None,
+    schedule: Annotated[
+        Literal["cycle", "constant", "plateau"] | None, Option(help="The learning rate's course.")
+    ] = None,
+    patience: Annotated[int | None, Option(help="plateau: the epochs without a gain before the rate is cut.")] = None,
+    anneal: Annotated[float | None, Option(help="plateau: what the rate is then multiplied by.")] = None,
     clip: Annotated[float | None, Option(help="The largest gradient norm; 0 for no limit.")] = None,
     dev_share: Annotated[float | None, Option(help="The share held out when there is no dev split.")] = None,
     projection: Annotated[int | None, Option(help="The width of the layer before the LSTM; 0 for none.")] = None,
-    hidden: Annotated[int | None, Option(help="The LSTM's units, each way.")] = None,
+    square_projection: Annotated[bool | None, Option(help="Make that layer as wide as its input.")] = None,
+    hidden: Annotated[int | None, Option(help="The LSTM's units, each way; 0 for no LSTM.")] = None,
     crf: Annotated[bool | None, Option(help="A CRF, or cross-entropy on each token.")] = None,
     labels: Annotated[Literal["bio", "io"] | None, Option(help="Begin/in/out, or in/out.")] = None,
     word_dropout: Annotated[float | None, Option(help="The share of whole words dropped.")] = None,
     input_dropout: Annotated[float | None, Option(help="The share of input channels dropped.")] = None,
-    dropout: Annotated[float | None, Option(help="The share of channels dropped around the LSTM.")] = None,
+    inner_dropout: Annotated[float | None, Option(help="The share of channels dropped before the LSTM.")] = None,
+    dropout: Annotated[float | None, Option(help="The share of channels dropped after the LSTM.")] = None,
     word_table: Annotated[int | None, Option(help="Learn word vectors of this width; needs no embed.")] = None,
     raw_features: Annotated[bool | None, Option(help="Append features as their plain values.")] = None,
     centrality: Annotated[bool | None, Option(help="Add each word's cosine to its document's mean.")] = None,
@@ -45,7 +59,7 @@ def train(
     pooling: Annotated[float | None, Option(help="How far a mention takes on its phrase's mean probability.")] = None,
     cache: options.Cache = None,
     device: options.Device = "auto",
-    precision: Annotated[str, Option(help="Has no effect here: the tagger always trains in fp32.")] = "auto",
+    precision: Annotated[str, Option(help="For a fine-tuned encoder: auto, fp32 or bf16. The rest is fp32.")] = "auto",
     threads: options.Threads = None,
     encoding: options.Encoding = "utf-8",
     on_error: options.OnError = options.ErrorPolicy.stop,
@@ -54,10 +68,24 @@ def train(
     runtime = options.use_runtime(device, threads, precision)
     recipe, documents = options.recipe_name(options.records(files, encoding, on_error), recipe)
     given = {field.name: value for field in fields(Settings) if (value := context.params[field.name]) is not None}
+    if projection is not None:
+        given.setdefault("square_projection", False)
+    if (fine_tune is None) != (encoder is None):
+        raise UsageError("--fine-tune and --encoder go together")
+    if fine_tune is not None:
+        given = FINE_TUNING | given | {"fine_tune": _layer_count(fine_tune)}
     settings = replace(RECIPES[recipe].settings, **given)
+    root = cache_folder(cache)
+    to_tune = EncoderSpec.resolve(encoder, "last", RECIPES[recipe].pool, DEFAULT_WINDOW, root) if encoder else None
     chosen = parse_features(features) if features else None
     data = gather(documents, recipe, settings, chosen, parse_features(RECIPES[recipe].features))
 
     from kpe_cli.model import train as stage
 
-    stage.train(data, settings, out, cache_folder(cache), runtime)
+    stage.train(data, settings, out, root, runtime, to_tune)
+
+
+def _layer_count(choice: str) -> int:
+    if choice != "all" and not (choice.isdecimal() and int(choice)):
+        raise UsageError(f"--fine-tune takes all, or a number of layers, not {choice!r}")
+    return ALL_LAYERS if choice == "all" else int(choice)

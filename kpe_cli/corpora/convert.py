@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from kpe_cli.corpora.reader import Draft
-from kpe_cli.record import Document, Phrase, Preparation
+from kpe_cli.record import Document, Phrase, Preparation, distinct_spans
 from kpe_cli.text.bio import covering_mentions, longest_first
 from kpe_cli.text.gold import locate_phrases
 from kpe_cli.text.matching import phrase_key
@@ -83,7 +83,7 @@ class Converter:
         counts.documents += 1
         if not gold:
             return
-        spans = {span for phrase in gold for span in phrase.spans}
+        spans = distinct_spans(gold)
         starts, ends = ({span[side] for span in document.offsets} for side in (0, 1))
         mentions = {mention._replace(type="") for mention in covering_mentions(gold, document.offsets)}
         placed = {phrase_key(phrase.text) for phrase in gold if phrase.spans}

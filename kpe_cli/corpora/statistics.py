@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from kpe_cli.record import SPLITS, Document, Phrase
+from kpe_cli.record import SPLITS, Document, Phrase, distinct_spans
 from kpe_cli.text.bio import covering_mentions
 from kpe_cli.text.normalize import folded
 
@@ -33,7 +33,7 @@ def corpus_statistics(documents: Iterable[Document]) -> tuple[dict[str, dict[str
     for document in documents:
         split, gold = splits[document.split or NO_SPLIT], document.gold or []
         split.document_lengths[len(document.tokens)] += 1
-        spans = Phrase("", spans=list({span for phrase in gold for span in phrase.spans}))
+        spans = Phrase("", spans=list(distinct_spans(gold)))
         split.span_lengths.update(end - start for start, end, _ in covering_mentions([spans], document.offsets))
         split.phrases += len(gold)
         split.present += sum(phrase.is_present for phrase in gold)

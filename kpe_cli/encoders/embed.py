@@ -7,7 +7,10 @@ from pathlib import Path
 from typing import Protocol
 
 from kpe_cli.encoders.cache import VectorCache, Vectors, VectorsMissing
+from kpe_cli.encoders.kinds import find_files
 from kpe_cli.encoders.spec import EncoderSpec, encoder_words
+from kpe_cli.encoders.static import StaticEncoder
+from kpe_cli.encoders.word_table import table_folder
 from kpe_cli.errors import KpeError
 from kpe_cli.record import Document
 from kpe_cli.runtime import Runtime
@@ -22,7 +25,14 @@ class Encoder(Protocol):
         """One row for each word of each document. `advance` is told how many more documents are under way."""
 
 
-def load_encoder(spec: EncoderSpec, runtime: Runtime) -> Encoder:
+def load_encoder(spec: EncoderSpec, root: Path, runtime: Runtime) -> Encoder:
+    files = find_files(spec.model)
+    if files.kind == "static":
+        return StaticEncoder(table_folder(files.weights[0], spec.weights, root))
+    if files.kind == "elmo":
+        from kpe_cli.encoders.elmo import ElmoEncoder
+
+        return ElmoEncoder(spec, files, runtime)
     from kpe_cli.encoders.transformer import TransformerEncoder
 
     return TransformerEncoder(spec, runtime)
@@ -33,7 +43,7 @@ def embed(
 ) -> Iterator[Document]:
     """Cache each document's vectors, then yield it with a reference to them."""
     store = VectorCache(root, spec.fingerprint)
-    encoder = cache(lambda: load_encoder(spec, runtime))
+    encoder = cache(lambda: load_encoder(spec, root, runtime))
     for chunk in chunks(documents, lambda document: len(document.tokens) + 8, itertools.repeat(_SHARD_WORDS)):
         words = [encoder_words(document) for document in chunk]
         keys = [spec.key(row) for row in words]

@@ -14,7 +14,7 @@ def parse_layers(choice: str, depth: int) -> Groups:
     elif choice == "upper":
         groups = [list(range(depth // 3 + 1, depth + 1))]
     elif found := re.fullmatch(r"(mean|concat):(\d{1,3})", choice):
-        last = list(range(depth - int(found[2]) + 1, depth + 1))
+        last = list(range(max(0, depth - int(found[2]) + 1), depth + 1))
         groups = [last] if found[1] == "mean" else [[layer] for layer in last]
     else:
         groups = [_parse_group(part.strip(), depth) for part in choice.split(",")]

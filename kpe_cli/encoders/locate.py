@@ -4,6 +4,7 @@ import logging
 from fnmatch import fnmatch
 from pathlib import Path
 
+from kpe_cli.encoders import word_table
 from kpe_cli.errors import KpeError
 
 log = logging.getLogger(__name__)
@@ -41,8 +42,8 @@ _SETTINGS = (
 
 
 def full_name(name: str) -> str:
-    """A hub id (with any @revision), an absolute folder, or `tiny`. For a folder named bert, write ./bert."""
-    if name == TINY or name in SHORT_NAMES:
+    """A hub id (with any @revision), an absolute path, or a name of kpe's. For a folder named bert, write ./bert."""
+    if name in (TINY, *SHORT_NAMES, *word_table.SHORT_NAMES):
         return SHORT_NAMES.get(name, name)
     path = Path(name).expanduser()
     return str(path.resolve()) if path.exists() or name.startswith((".", "/", "~")) else name
@@ -76,7 +77,7 @@ def _present(folder: Path, *patterns: str) -> list[Path]:
 
 def _lack(folder: Path) -> str | None:
     needs = {
-        "there is no such folder": folder.is_dir(),
+        "there is no such file or folder": folder.is_dir(),
         "it has no config.json": _present(folder, "config.json"),
         "it has no model.safetensors or pytorch_model.bin": weight_files(folder),
         "it has no tokenizer.json or vocabulary": _present(folder, *_VOCABULARIES),

@@ -9,9 +9,11 @@ from typing import Any
 
 import orjson
 
+from kpe_cli.encoders.kinds import find_files
 from kpe_cli.encoders.layers import format_layers, parse_layers
-from kpe_cli.encoders.locate import full_name, locate, setting_files, weight_files
-from kpe_cli.errors import KpeError, UsageError
+from kpe_cli.encoders.locate import full_name
+from kpe_cli.encoders.word_table import PICKLE_PREFIX, table_folder
+from kpe_cli.errors import UsageError
 from kpe_cli.files import write_bytes
 from kpe_cli.record import Document
 from kpe_cli.text.normalize import PROFILES
@@ -19,7 +21,6 @@ from kpe_cli.text.normalize import PROFILES
 # Raise this when the same words and settings start to give other vectors.
 _VECTOR_VERSION = 1
 _QUICK_TO_HASH = 2**22
-_DEPTH_KEYS = ("num_hidden_layers", "n_layer", "n_layers", "num_layers", "encoder_layers")
 POOLINGS = ("mean", "first", "last")
 DEFAULT_WINDOW = 512
 
@@ -40,10 +41,15 @@ class EncoderSpec:
         """Identify an encoder without loading it."""
         if pool not in POOLINGS:
             raise UsageError(f"unknown pooling {pool!r}; choose from {', '.join(POOLINGS)}")
-        name = full_name(name)
-        folder = locate(name)
-        weights, setup = (_digest_files(find(folder), cache) for find in (weight_files, setting_files))
-        return cls(name, weights, setup, format_layers(parse_layers(layers, _depth(folder))), pool, window)
+        model = full_name(name.removeprefix(PICKLE_PREFIX))
+        files = find_files(model)
+        weights, setup = (_digest_files(paths, cache) for paths in (files.weights, files.settings))
+        if files.kind != "static":
+            return cls(model, weights, setup, format_layers(parse_layers(layers, files.depth)), pool, window)
+        if name.startswith(PICKLE_PREFIX):
+            # Only here, where the user has asked. What is stored, and so what a copied model says, is the bare path.
+            table_folder(files.weights[0], weights, cache, may_unpickle=True)
+        return cls(model, weights, setup, "0", POOLINGS[0], DEFAULT_WINDOW)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "EncoderSpec":
@@ -84,14 +90,6 @@ def encoder_words(document: Document) -> list[str]:
 
 def _digest(value: object) -> str:
     return hashlib.sha256(orjson.dumps(value)).hexdigest()
-
-
-def _depth(folder: Path) -> int:
-    try:
-        config = orjson.loads((folder / "config.json").read_bytes())
-        return next(int(config[key]) for key in _DEPTH_KEYS if key in config)
-    except (ValueError, TypeError, StopIteration):
-        raise KpeError(f"{folder / 'config.json'} is not a transformer's configuration") from None
 
 
 def _digest_files(paths: Sequence[Path], cache: Path) -> str:

@@ -12,6 +12,15 @@ class Window(NamedTuple):
     keep_start: int
     keep_end: int
 
+    @property
+    def kept(self) -> slice:
+        return slice(self.keep_start, self.keep_end)
+
+    @property
+    def kept_within(self) -> slice:
+        """The kept part, counted from the window's start."""
+        return slice(self.keep_start - self.start, self.keep_end - self.start)
+
 
 def windows(length: int, size: int) -> list[Window]:
     """The fewest windows that overlap by a quarter of `size`, evened out. Kept parts tile the text."""

@@ -1,7 +1,7 @@
 """The model folder: JSON and safetensors, with no pickle and no path that ties it to a machine."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -17,10 +17,11 @@ from kpe_cli.features.featurize import parse_features
 from kpe_cli.files import write_bytes
 from kpe_cli.model.decode import Decoder
 from kpe_cli.model.inputs import Inputs
-from kpe_cli.model.network import Network
+from kpe_cli.model.network import Network, tuned_encoder
 from kpe_cli.model.recipes import Settings
 from kpe_cli.model.tagger import Tagger
 from kpe_cli.record import Preparation
+from kpe_cli.runtime import Runtime
 from kpe_cli.text.normalize import PROFILES
 
 MODEL_VERSION = 1
@@ -43,7 +44,7 @@ def check_writable(folder: Path) -> None:
 def save_tagger(tagger: Tagger, history: Sequence[dict[str, Any]], folder: Path) -> None:
     """Write every file aside first, so that a failure leaves an earlier model as it was."""
     features = tagger.inputs.features
-    weights = {name: value.cpu().contiguous() for name, value in tagger.network.state_dict().items()}
+    weights = {name: value.cpu().contiguous() for name, value in tagger.network.learnt_weights().items()}
     files = {
         WEIGHTS: safetensors.torch.save(weights),
         TABLES: orjson.dumps({"frequencies": features.frequencies, "vocabulary": tagger.inputs.vocabulary}),
@@ -53,6 +54,7 @@ def save_tagger(tagger: Tagger, history: Sequence[dict[str, Any]], folder: Path)
         "written_by": f"kpe {__version__}",
         "prepared": tagger.prepared,
         "encoders": tagger.encoders,
+        "fine_tuned": tagger.network.encoder and tagger.network.encoder.spec,
         "features": features.names,
         "pos_tags": features.pos_tags,
         "types": tagger.types,
@@ -81,7 +83,8 @@ def _move_in(folder: Path) -> None:
             path.replace(folder / name)
 
 
-def load_tagger(folder: Path) -> Tagger:
+def load_tagger(folder: Path, runtime: Runtime, find_encoder: Callable[[EncoderSpec], EncoderSpec]) -> Tagger:
+    """`find_encoder` says where a fine-tuned model's original encoder is on this machine."""
     if not _current(folder, CONFIG).is_file():
         unfinished = (folder / WORK_FOLDER).exists()
         remedy = "its training is unfinished, so run kpe train again" if unfinished else "name what kpe train wrote"
@@ -94,7 +97,9 @@ def load_tagger(folder: Path) -> Tagger:
             raise KpeError(
                 f"{folder} is in model format {config['kpe_model']}, and this kpe reads {MODEL_VERSION}; upgrade kpe"
             )
-        return _build(config, *(_checked(_current(folder, name), config["sha256"][name]) for name in (WEIGHTS, TABLES)))
+        weights, tables = (_checked(_current(folder, name), config["sha256"][name]) for name in (WEIGHTS, TABLES))
+        original = config.get("fine_tuned") and find_encoder(EncoderSpec.from_json(dict(config["fine_tuned"])))
+        return _build(config, weights, tables, original, runtime)
     except (LookupError, TypeError, ValueError, RuntimeError) as error:
         reason = f"no {error}" if isinstance(error, KeyError) else str(error).splitlines()[0]
         raise KpeError(f"{folder / CONFIG} is damaged ({reason}); copy the model again, or train it again") from error
@@ -108,7 +113,9 @@ def _checked(path: Path, digest: str) -> bytes:
     return content
 
 
-def _build(config: dict[str, Any], weights: bytes, stored_tables: bytes) -> Tagger:
+def _build(
+    config: dict[str, Any], weights: bytes, stored_tables: bytes, original: EncoderSpec | None, runtime: Runtime
+) -> Tagger:
     tables = orjson.loads(stored_tables)
     prepared = Preparation(**config["prepared"])
     try:
@@ -120,13 +127,14 @@ def _build(config: dict[str, Any], weights: bytes, stored_tables: bytes) -> Tagg
         raise ValueError(f"unknown profile {prepared.profile!r}")
     frequencies = DocumentFrequencies(**tables["frequencies"])
     features = FeatureColumns(names, settings.raw_features, frequencies, config["pos_tags"])
-    network = Network(settings, config["width"], len(tables["vocabulary"]), len(config["types"]) or 1)
-    network.load_state_dict(safetensors.torch.load(weights))
+    encoder = tuned_encoder(original, settings, runtime)
+    network = Network(settings, config["width"], len(tables["vocabulary"]), len(config["types"]) or 1, encoder)
+    network.load_learnt(safetensors.torch.load(weights))
     return Tagger(
         prepared,
         [EncoderSpec.from_json(dict(spec)) for spec in config["encoders"]],
         Inputs(settings, features, tables["vocabulary"]),
         config["types"],
-        network,
+        network.to(runtime.start()),
         Decoder(*(float(config[name]) for name in ("slope", "intercept", "threshold"))),
     )

@@ -10,11 +10,11 @@ import torch
 from numpy.typing import NDArray
 
 from kpe_cli.encoders.cache import Vectors
+from kpe_cli.encoders.spec import encoder_words
 from kpe_cli.features.columns import FeatureColumns, Floats
 from kpe_cli.model.network import UNKNOWN_WORD, Batch
 from kpe_cli.model.recipes import Settings
 from kpe_cli.record import Document
-from kpe_cli.text.normalize import PROFILES
 
 # The LSTM reads a long text in passages, which bounds memory. Its features still describe the whole text.
 PASSAGE_WORDS = 512
@@ -27,6 +27,7 @@ class Example:
     """Fetched for each batch, so that a training set need not fit in memory."""
     columns: Floats
     words: torch.Tensor
+    forms: list[str]
 
     def parts(self) -> list[NDArray[np.floating]]:
         """The network's input, side by side."""
@@ -60,8 +61,9 @@ class Inputs:
         parts = vectors()
         if self.settings.centrality:
             columns = np.column_stack([columns, *map(_centrality, parts)])
-        words = [self._word_numbers.get(word, UNKNOWN_WORD) for word in table_words(document)]
-        return Example(document, vectors, columns, torch.tensor(words, dtype=torch.long))
+        forms = encoder_words(document)
+        words = [self._word_numbers.get(form.lower(), UNKNOWN_WORD) for form in forms]
+        return Example(document, vectors, columns, torch.tensor(words, dtype=torch.long), forms)
 
     def passages(self, example: Example) -> list[Passage]:
         """Runs of whole sentences, where the sentences are short enough."""
@@ -76,12 +78,6 @@ class Inputs:
             passages.append(Passage(example, start, end))
             start = end
         return passages
-
-
-def table_words(document: Document) -> list[str]:
-    """The words under which a learned table is looked up."""
-    form = PROFILES[document.prepared.profile].form
-    return [form(token).lower() for token in document.tokens]
 
 
 def collate(passages: Sequence[Passage], device: torch.device) -> Batch:
@@ -99,7 +95,8 @@ def collate(passages: Sequence[Passage], device: torch.device) -> Batch:
         [passage.example.words[passage.start : passage.end] for passage in passages], batch_first=True
     )
     mask = torch.arange(inputs.shape[1]) < lengths.unsqueeze(1)
-    return Batch(inputs.to(device), words.to(device), mask.to(device))
+    texts = [passage.example.forms[passage.start : passage.end] for passage in passages]
+    return Batch(inputs.to(device), words.to(device), texts, mask.to(device))
 
 
 def _centrality(vectors: Vectors) -> Floats:

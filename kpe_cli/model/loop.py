@@ -14,11 +14,12 @@ from kpe_cli.model.calibration import fit_decoder
 from kpe_cli.model.crf import OUTSIDE, begin_tag
 from kpe_cli.model.decode import FLOOR, Decoder
 from kpe_cli.model.inputs import Example, Passage, collate
+from kpe_cli.model.optimizer import has_annealed_away, make_optimizer, rate_share
 from kpe_cli.model.tagger import Tagger
+from kpe_cli.record import distinct_spans
 from kpe_cli.streams import padded_batches
 from kpe_cli.text.bio import flat_mentions
 
-_WARM_UP_SHARE = 0.1
 _BATCHES_SORTED_TOGETHER = 16
 _DEV_BATCH_WORDS = 8192
 
@@ -42,7 +43,7 @@ class Trainer:
         self._train_passages, self._dev_passages = self._label(train), self._label(dev)
         self._best_weights: dict[str, torch.Tensor] = {}
         self._best_decoder = Decoder()
-        self._optimizer = self._make_optimizer()
+        self._optimizer = make_optimizer(self._network)
 
     @property
     def best(self) -> Epoch:
@@ -52,6 +53,8 @@ class Trainer:
     def epochs(self) -> Iterator[Epoch]:
         """Run the epochs that remain, and leave the tagger as it was after the best."""
         for number in range(len(self.history) + 1, self._settings.epochs + 1):
+            if has_annealed_away(self._settings, [epoch.dev_f1 for epoch in self.history]):
+                break
             started = time.monotonic()
             train_loss = self._run_epoch(number)
             if not math.isfinite(train_loss):
@@ -60,16 +63,16 @@ class Trainer:
             figures = (round(value, 5) for value in (train_loss, dev_loss, dev_f1, time.monotonic() - started))
             self.history.append(Epoch(number, *figures))
             if self.best.epoch == number:
-                self._best_weights = {name: value.clone() for name, value in self._network.state_dict().items()}
+                self._best_weights = {name: value.clone() for name, value in self._network.learnt_weights().items()}
                 self._best_decoder = decoder
             yield self.history[-1]
-        self._network.load_state_dict(self._best_weights)
+        self._network.load_learnt(self._best_weights)
         self.tagger.decoder = self._best_decoder
 
     def state(self) -> dict[str, Any]:
         return {
             "history": [vars(epoch) for epoch in self.history],
-            "weights": self._network.state_dict(),
+            "weights": self._network.learnt_weights(),
             "optimizer": self._optimizer.state_dict(),
             "best_weights": self._best_weights,
             "best_decoder": vars(self._best_decoder),
@@ -77,7 +80,7 @@ class Trainer:
 
     def restore(self, state: dict[str, Any]) -> None:
         self.history = [Epoch(**epoch) for epoch in state["history"]]
-        self._network.load_state_dict(state["weights"])
+        self._network.load_learnt(state["weights"])
         self._optimizer.load_state_dict(state["optimizer"])
         self._best_weights, self._best_decoder = state["best_weights"], Decoder(**state["best_decoder"])
 
@@ -97,18 +100,6 @@ class Trainer:
                 labelled.append((passage, part))
         return labelled
 
-    def _make_optimizer(self) -> torch.optim.Optimizer:
-        settings = self._settings
-        weights = [(name, value) for name, value in self._network.named_parameters() if value.requires_grad]
-        # Decay would wear down the CRF's constraints.
-        groups: list[dict[str, Any]] = [
-            {"params": [value for name, value in weights if not name.startswith("crf.")]},
-            {"params": [value for name, value in weights if name.startswith("crf.")], "weight_decay": 0.0},
-        ]
-        if settings.optimizer == "sgd":
-            return torch.optim.SGD(groups, settings.learning_rate, weight_decay=settings.weight_decay)
-        return torch.optim.AdamW(groups, settings.learning_rate, weight_decay=settings.weight_decay, fused=True)
-
     def _run_epoch(self, number: int) -> float:
         settings = self._settings
         # Seeding each epoch afresh makes a resumed run the same as an unbroken one.
@@ -116,13 +107,11 @@ class Trainer:
         torch.manual_seed(shuffler.getrandbits(63))
         batches = _shuffled_batches(self._train_passages, settings.batch_size, shuffler)
         self._network.train()
-        total = 0.0
+        total, dev_scores = 0.0, [epoch.dev_f1 for epoch in self.history]
         for step, batch in enumerate(batches):
-            if settings.schedule == "cycle":
-                done = (number - 1 + (step + 0.5) / len(batches)) / settings.epochs
-                share = min(done / _WARM_UP_SHARE, (1 - done) / (1 - _WARM_UP_SHARE))
-                for group in self._optimizer.param_groups:
-                    group["lr"] = settings.learning_rate * share
+            share = rate_share(settings, dev_scores, (step + 0.5) / len(batches))
+            for group in self._optimizer.param_groups:
+                group["lr"] = group["highest_lr"] * share
             self._optimizer.zero_grad()
             loss = self._loss(batch)
             (loss / len(batch)).backward()
@@ -150,7 +139,7 @@ class Trainer:
         probabilities, correct, gold = [], [], 0
         for example, spans in zip(self._dev, self.tagger.spans(self._dev, FLOOR, by_path), strict=True):
             document = example.document
-            truth = {span for phrase in document.gold or () for span in phrase.spans}
+            truth = distinct_spans(document.gold)
             gold += len(truth)
             probabilities += [span.score for span in spans]
             correct += [document.character_span((span.start, span.end)) in truth for span in spans]

@@ -1,13 +1,19 @@
 """The BiLSTM-CRF."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from kpe_cli.encoders.spec import EncoderSpec
 from kpe_cli.model.crf import BioCrf
 from kpe_cli.model.recipes import Settings
+from kpe_cli.runtime import Runtime
+
+if TYPE_CHECKING:
+    from kpe_cli.encoders.tuned import TunedEncoder
 
 UNKNOWN_WORD = 0
 
@@ -17,6 +23,7 @@ class Batch:
     inputs: Tensor
     """Batch, token, column: the word vectors, then the features."""
     words: Tensor
+    texts: list[list[str]]
     mask: Tensor
 
 
@@ -42,21 +49,34 @@ class BiLstm(nn.Module):
         return torch.cat([self.rightward(inputs)[0], reverse(self.leftward(reverse(inputs))[0])], dim=2)
 
 
+def tuned_encoder(spec: EncoderSpec | None, settings: Settings, runtime: Runtime) -> "TunedEncoder | None":
+    if spec is None:
+        return None
+    # transformers takes seconds to import, which a model on cached vectors should not pay.
+    from kpe_cli.encoders.tuned import TunedEncoder
+
+    return TunedEncoder(spec, settings.fine_tune, runtime)
+
+
 class Network(nn.Module):
     mean: Tensor
     scale: Tensor
 
-    def __init__(self, settings: Settings, width: int, vocabulary: int, types: int) -> None:
+    def __init__(
+        self, settings: Settings, width: int, vocabulary: int, types: int, encoder: "TunedEncoder | None" = None
+    ) -> None:
         super().__init__()
         self.settings = settings
         self.register_buffer("mean", torch.zeros(width))
         self.register_buffer("scale", torch.ones(width))
         self.word_table = nn.Embedding(vocabulary + 1, settings.word_table) if settings.word_table else None
-        width += settings.word_table
-        self.projection = nn.Linear(width, settings.projection) if settings.projection else nn.Identity()
-        self.lstm = BiLstm(settings.projection or width, settings.hidden)
+        self.encoder = encoder
+        width += settings.word_table + (encoder.width if encoder else 0)
+        projected = width if settings.square_projection else settings.projection
+        self.projection = nn.Linear(width, projected) if projected else nn.Identity()
+        self.lstm = BiLstm(projected or width, settings.hidden) if settings.hidden else None
         in_out = settings.labels == "io"
-        self.output = nn.Linear(2 * settings.hidden, 2 if in_out else 1 + 2 * types)
+        self.output = nn.Linear(2 * settings.hidden or projected or width, 2 if in_out else 1 + 2 * types)
         # Without a CRF its weights stay zero, and it only keeps decoding to well-formed tags.
         self.crf = BioCrf(types, phrases_may_touch=not in_out).requires_grad_(settings.crf)
 
@@ -66,8 +86,12 @@ class Network(nn.Module):
         inputs = (batch.inputs - self.mean).mul_(self.scale)
         if self.word_table:
             inputs = torch.cat([self.word_table(batch.words), inputs], dim=2)
+        if self.encoder:
+            inputs = torch.cat([self.encoder(batch.texts), inputs], dim=2)
         inputs = self._drop(self._drop(inputs, settings.input_dropout, 1), settings.word_dropout, 2)
-        states = self.lstm(self._drop(self.projection(inputs), settings.dropout, 1), batch.mask)
+        states = self._drop(self.projection(inputs), settings.inner_dropout, 1)
+        if self.lstm:
+            states = self.lstm(states, batch.mask)
         scores: Tensor = self.output(self._drop(states, settings.dropout, 1))
         # "In" serves as both B and I. As phrases may not touch, each in/out sequence is one BIO path.
         return scores[..., [0, 1, 1]] if settings.labels == "io" else scores
@@ -80,6 +104,18 @@ class Network(nn.Module):
         if self.settings.labels == "io":
             emissions, tags = emissions[..., :2], tags.clamp(max=1)
         return functional.cross_entropy(emissions[mask], tags[mask], reduction="sum")
+
+    def learnt_weights(self) -> dict[str, Tensor]:
+        """All of the state but what an encoder came with and keeps."""
+        tuned = {name for name, value in self.named_parameters() if value.requires_grad}
+        return {
+            name: value for name, value in self.state_dict().items() if name in tuned or not name.startswith("encoder.")
+        }
+
+    def load_learnt(self, weights: dict[str, Tensor]) -> None:
+        if weights.keys() != self.learnt_weights().keys():
+            raise ValueError("the weights are not those of these settings")
+        self.load_state_dict(weights, strict=False)
 
     def _drop(self, values: Tensor, share: float, shared_along: int) -> Tensor:
         """Dropout with one mask along an axis: 1 drops a channel for a whole text, 2 drops a whole word."""

@@ -1,7 +1,7 @@
 """Named sets of defaults, with a part for each stage."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from kpe_cli.errors import UsageError
 
@@ -18,21 +18,28 @@ class Settings:
     max_words: int = 0
     # Network
     projection: int = 256
+    square_projection: bool = False
     hidden: int = 128
     crf: bool = True
     labels: Literal["bio", "io"] = "bio"
     typed: bool = False
     word_dropout: float = 0.05
     input_dropout: float = 0.3
+    inner_dropout: float = 0.15
     dropout: float = 0.15
+    fine_tune: int = 0
     # Training
     seed: int = 1
     epochs: int = 8
     batch_size: int = 8
     optimizer: Literal["adamw", "sgd"] = "adamw"
     learning_rate: float = 2e-3
+    encoder_learning_rate: float = 5e-5
+    momentum: float = 0
     weight_decay: float = 0.05
-    schedule: Literal["cycle", "constant"] = "cycle"
+    schedule: Literal["cycle", "constant", "plateau"] = "cycle"
+    patience: int = 4
+    anneal: float = 0.5
     clip: float = 5.0
     dev_share: float = 0.1
     # Decoding
@@ -43,10 +50,10 @@ class Settings:
         for name, value in vars(self).items():
             if isinstance(value, int | float) and not 0 <= value < 2**32:
                 raise UsageError(f"{name} cannot be {value}")
-        for name in ("hidden", "epochs", "batch_size", "learning_rate", "dev_share"):
+        for name in ("patience", "epochs", "batch_size", "learning_rate", "dev_share"):
             if not getattr(self, name):
                 raise UsageError(f"{name} must be more than 0")
-        for name in ("word_dropout", "input_dropout", "dropout", "dev_share"):
+        for name in ("word_dropout", "input_dropout", "inner_dropout", "dropout", "momentum", "anneal", "dev_share"):
             if getattr(self, name) >= 1:
                 raise UsageError(f"{name} must be less than 1")
         if self.pooling > 1:
@@ -65,8 +72,38 @@ class Recipe:
     settings: Settings = field(default_factory=Settings)
 
 
+ALL_LAYERS = 999
+FINE_TUNING: dict[str, Any] = {
+    "projection": 0, "square_projection": False, "hidden": 0, "word_dropout": 0, "input_dropout": 0,
+    "inner_dropout": 0, "dropout": 0.1, "epochs": 4, "batch_size": 8, "optimizer": "adamw", "learning_rate": 1e-3,
+    "weight_decay": 0.01, "schedule": "cycle", "clip": 1,
+}  # fmt: skip
+"""What fine-tuning changes in any recipe: one linear layer on the encoder, and a short, gentle schedule."""
+
 RECIPES = {
     "default": Recipe(),
+    # Sahrawat et al. 2019, section 4. What the text leaves open is as in flair 0.4.3, which they used.
+    "sahrawat": Recipe(
+        features="none",
+        layers="concat:4",
+        pool="first",
+        settings=Settings(
+            centrality=False,
+            standardize=False,
+            square_projection=True,
+            input_dropout=0.5,
+            inner_dropout=0,
+            dropout=0.5,
+            epochs=100,
+            batch_size=4,
+            optimizer="sgd",
+            learning_rate=0.05,
+            momentum=0.9,
+            weight_decay=0,
+            schedule="plateau",
+            decode="path",
+        ),
+    ),
     # Alharbi and Al-Muhtaseb 2022: sections 3.1 and 3.2, and Table 1.
     "alharbi": Recipe(
         tokenizer="stanza",
@@ -84,6 +121,7 @@ RECIPES = {
             labels="io",
             word_dropout=0,
             input_dropout=0,
+            inner_dropout=0,
             dropout=0,
             epochs=5,
             batch_size=1,

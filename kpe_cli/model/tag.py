@@ -7,8 +7,9 @@ from functools import cache
 from pathlib import Path
 
 from kpe_cli.encoders.cache import Vectors
-from kpe_cli.encoders.embed import Encoder, StoredVectors, load_encoder
+from kpe_cli.encoders.embed import StoredVectors, load_encoder
 from kpe_cli.encoders.spec import EncoderSpec, encoder_words
+from kpe_cli.encoders.word_table import PICKLE_PREFIX
 from kpe_cli.errors import KpeError, UsageError
 from kpe_cli.features.featurize import POS, add_features
 from kpe_cli.model.builtin import built_in_for, model_folder
@@ -33,15 +34,12 @@ class Relocation:
 
 class Extractor:
     def __init__(self, name: str, cache_root: Path, runtime: Runtime, moved: Relocation) -> None:
-        self.name, self._root, self._runtime = name, cache_root, runtime
-        self._tagger = load_tagger(model_folder(name))
-        self._tagger.network.to(runtime.start())
+        self.name, self._root = name, cache_root
+        self._locations = list(moved.encoders)
+        self._tagger = load_tagger(model_folder(name), runtime, self._find_encoder)
         self._stored = StoredVectors(cache_root)
-        self._encoder = cache(self._load_encoder)
-        specs, trained = self._tagger.encoders, self._tagger.prepared
-        if moved.encoders and len(moved.encoders) != len(specs):
-            raise UsageError(f"the model {name} has {len(specs)} encoders; give --encoder once for each, in order")
-        self._locations = dict(zip(specs, moved.encoders, strict=False))
+        self._encoder = cache(lambda spec: load_encoder(self._find_encoder(spec), cache_root, runtime))
+        trained = self._tagger.prepared
         for option, used, given in (
             ("--tokenizer", trained.tokenizer, moved.tokenizer),
             ("--pos-tagger", trained.pos_tagger, moved.pos_tagger),
@@ -108,20 +106,28 @@ class Extractor:
         fresh = iter(self._encoder(spec).encode(missing, lambda _: None) if missing else ())
         return [next(fresh) if vectors is None else vectors for vectors in cached]
 
-    def _load_encoder(self, trained: EncoderSpec) -> Encoder:
-        location = self._locations.get(trained, trained.model)
-        if location == trained.model and Path(location).is_absolute() and not Path(location).exists():
+    def _find_encoder(self, trained: EncoderSpec) -> EncoderSpec:
+        """The encoder with the right weights: among those that the user named, or else where it was."""
+
+        def resolve(name: str) -> EncoderSpec:
+            return EncoderSpec.resolve(name, trained.layers, trained.pool, trained.window, self._root)
+
+        for name in self._locations:
+            if EncoderSpec.resolve(name, "last", trained.pool, trained.window, self._root).weights == trained.weights:
+                return resolve(name)
+        original = trained.model.removeprefix(PICKLE_PREFIX)
+        is_gone = Path(original).is_absolute() and not Path(original).exists()
+        if not is_gone and (local := resolve(original)).fits(trained):
+            return local
+        if is_gone and not self._locations:
             raise KpeError(
-                f"the model {self.name} needs the encoder that was in {location}; "
-                "copy that folder here and name it with --encoder"
+                f"the model {self.name} needs the encoder that was in {original}; "
+                "copy it here and name it with --encoder"
             )
-        local = EncoderSpec.resolve(location, trained.layers, trained.pool, trained.window, self._root)
-        if not local.fits(trained):
-            raise KpeError(
-                f"the model {self.name} was trained on {trained}, but {local.model} has other weights "
-                f"({local.weights[:8]})\nname a folder with the original weights with --encoder, or train again"
-            )
-        return load_encoder(local, self._runtime)
+        raise KpeError(
+            f"the model {self.name} was trained on {trained}, but {' and '.join(self._locations) or original} "
+            "has other weights\nname a copy of the original with --encoder, or train again"
+        )
 
 
 def tag(

@@ -14,13 +14,14 @@ import torch
 
 from kpe_cli import __version__
 from kpe_cli.encoders.embed import StoredVectors
+from kpe_cli.encoders.spec import EncoderSpec, encoder_words
 from kpe_cli.errors import KpeError
 from kpe_cli.features.columns import FeatureColumns
 from kpe_cli.files import write_bytes
 from kpe_cli.model.folder import WORK_FOLDER, check_writable, save_tagger
-from kpe_cli.model.inputs import Example, Inputs, collate, table_words
+from kpe_cli.model.inputs import Example, Inputs, collate
 from kpe_cli.model.loop import Trainer
-from kpe_cli.model.network import Network
+from kpe_cli.model.network import Network, tuned_encoder
 from kpe_cli.model.recipes import Settings
 from kpe_cli.model.tagger import Tagger
 from kpe_cli.model.training_data import TrainingData
@@ -33,7 +34,9 @@ _DOCUMENTS_TO_STANDARDIZE = 1000
 _SMALLEST_DEVIATION = 1e-3
 
 
-def train(data: TrainingData, settings: Settings, out: Path, cache: Path, runtime: Runtime) -> Tagger:
+def train(
+    data: TrainingData, settings: Settings, out: Path, cache: Path, runtime: Runtime, to_tune: EncoderSpec | None = None
+) -> Tagger:
     """Train a model into the folder `out`, going on from a checkpoint there if it is of this very run."""
     check_writable(out)
     device = runtime.start()
@@ -47,13 +50,15 @@ def train(data: TrainingData, settings: Settings, out: Path, cache: Path, runtim
     types = _types(data.train) if settings.typed else []
     torch.manual_seed(settings.seed)
     width = sum(part.shape[1] for part in train_set[0].parts())
-    network = Network(settings, width, len(inputs.vocabulary), len(types) or 1)
+    network = Network(
+        settings, width, len(inputs.vocabulary), len(types) or 1, tuned_encoder(to_tune, settings, runtime)
+    )
     if settings.standardize:
         _standardize(network, inputs, train_set)
     trainer = Trainer(Tagger(data.prepared, data.encoders, inputs, types, network.to(device)), train_set, dev_set)
 
     log.info("training on %d documents, selecting on %d", len(train_set), len(dev_set))
-    checkpoint = out / WORK_FOLDER / f"{_run_identity(data, settings)}.pt"
+    checkpoint = out / WORK_FOLDER / f"{_run_identity(data, settings, to_tune)}.pt"
     _resume(trainer, checkpoint)
     for epoch in trainer.epochs():
         write_bytes(checkpoint, _serialize(trainer))
@@ -69,7 +74,7 @@ def train(data: TrainingData, settings: Settings, out: Path, cache: Path, runtim
 
 def _vocabulary(documents: Sequence[Document]) -> list[str]:
     """Words seen once are left out, so that the entry for unknown words gets trained."""
-    counts = Counter(word for document in documents for word in table_words(document))
+    counts = Counter(word.lower() for document in documents for word in encoder_words(document))
     return sorted(word for word, count in counts.items() if count > 1)
 
 
@@ -94,8 +99,10 @@ def _standardize(network: Network, inputs: Inputs, examples: Sequence[Example]) 
     network.scale.copy_(torch.where(deviation > _SMALLEST_DEVIATION, 1 / deviation, 1))
 
 
-def _run_identity(data: TrainingData, settings: Settings) -> str:
-    digest = hashlib.sha256(orjson.dumps([__version__, settings, data.prepared, data.features, len(data.train)]))
+def _run_identity(data: TrainingData, settings: Settings, to_tune: EncoderSpec | None) -> str:
+    digest = hashlib.sha256(
+        orjson.dumps([__version__, settings, to_tune, data.prepared, data.features, len(data.train)])
+    )
     for document in (*data.train, *data.dev):
         spans = [phrase.typed_spans() for phrase in document.gold or ()]
         keys = [reference.get("key") for reference in document.vectors or ()]

@@ -40,7 +40,7 @@ def gather(
         features = default_features if first.features is None else list(first.features)
     names = parse_features(",".join(features) or "none")
     encoders = specs_of(first)
-    if not encoders and not settings.word_table:
+    if not (encoders or settings.word_table or settings.fine_tune):
         raise KpeError(f"{first.where}: the record has no vectors; pipe it through kpe embed --model M first")
     for document in kept:
         if not set(names) <= set(document.features or ()) or document.features is None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from kpe_cli.record import Document, Phrase
+from kpe_cli.record import Document, Phrase, distinct_spans
 from kpe_cli.text.gold import locate_phrases
 from kpe_cli.text.matching import Key, phrase_key, phrase_readings
 from kpe_cli.text.tokenize import token_offsets
@@ -42,7 +42,7 @@ def count_document(document: Document, rules: Rules) -> dict[str, Counts]:
     guesses = list({keys[0]: keys for phrase in predicted if (keys := phrase_readings(phrase.text, stemmed))}.values())
     hits = _hits(guesses, answers, stemmed)
     counts = {
-        "span": _overlap(*({span for phrase in side for span in phrase.spans} for side in (predicted, gold))),
+        "span": _overlap(distinct_spans(predicted), distinct_spans(gold)),
         "typed_span": _overlap(
             *({item for phrase in side for item in phrase.typed_spans()} for side in (predicted, gold))
         ),

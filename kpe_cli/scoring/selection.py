@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
+from kpe_cli.corpora.records import json_lines, parse_each
 from kpe_cli.corpora.schema import Json, field, phrases_from_json, spans_from_json, split_name
 from kpe_cli.errors import BadRecord, KpeError
+from kpe_cli.files import Source
 from kpe_cli.record import Document, Phrase
 from kpe_cli.text.bio import phrases_from_spans
 
@@ -21,7 +24,7 @@ class Prediction(NamedTuple):
     where: str
 
 
-def read_prediction(record: Json, where: str, line_number: str) -> Prediction:
+def _prediction(record: Json, where: str, line_number: str) -> Prediction:
     try:
         identifier, split = field(record, "id", str, int), split_name(field(record, "split", str))
     except ValueError as error:
@@ -29,6 +32,11 @@ def read_prediction(record: Json, where: str, line_number: str) -> Prediction:
     if identifier is None:
         raise BadRecord(where, "the record has no 'id' to find its gold by")
     return Prediction(str(identifier), split, record, where)
+
+
+def read_predictions(paths: Iterable[Path], encoding: str, skip_bad: bool) -> Iterator[Prediction]:
+    parsers = (parse for path in paths for parse in json_lines(Source.at(path, encoding), _prediction))
+    return parse_each(parsers, skip_bad)
 
 
 def in_one_split(documents: Iterable[Document], split: str | None) -> Iterator[Document]:

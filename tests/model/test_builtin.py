@@ -4,13 +4,18 @@ from kpe_cli.encoders.locate import locate
 from kpe_cli.errors import KpeError
 from kpe_cli.model.builtin import BUILT_IN, built_in_for, model_folder
 from kpe_cli.model.folder import load_tagger
+from kpe_cli.runtime import Runtime
 
 from support import awkward_cases, document, kpe, lines, mentions
 
 
+def built_in(name):
+    return load_tagger(model_folder(name), Runtime("cpu"), lambda spec: spec)
+
+
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_a_built_in_model_is_small_and_pins_a_public_encoder(name):
-    [encoder] = load_tagger(model_folder(name)).encoders
+    [encoder] = built_in(name).encoders
     assert "@" in encoder.model
     assert not encoder.model.startswith("/")
     assert sum(path.stat().st_size for path in model_folder(name).iterdir()) < 5 * 2**20
@@ -26,7 +31,7 @@ def test_the_model_goes_by_language_or_script():
 def tagged():
     try:
         for name in BUILT_IN:
-            locate(load_tagger(model_folder(name)).encoders[0].model)
+            locate(built_in(name).encoders[0].model)
     except KpeError:
         pytest.skip("the built-in models' encoders have not been downloaded")
     return {record["id"]: record for record in kpe("tag", stdin=lines(*awkward_cases().values())).records}

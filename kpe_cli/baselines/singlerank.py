@@ -1,0 +1,17 @@
+"""SingleRank (Wan and Xiao 2008): TextRank with counted edges, a window of 10, and every run a candidate."""
+
+import itertools
+
+from kpe_cli.baselines.candidates import content_words, noun_phrases
+from kpe_cli.baselines.graph import cooccurrences, pagerank, summed
+from kpe_cli.model.decode import ScoredSpan
+from kpe_cli.record import Document
+from kpe_cli.text.normalize import term
+
+_WINDOW = 10
+
+
+def singlerank(document: Document) -> list[ScoredSpan]:
+    terms, wanted = list(map(term, document.tokens)), content_words(document)
+    scores = pagerank(itertools.compress(terms, wanted), cooccurrences(terms, wanted, _WINDOW))
+    return summed(noun_phrases(document), terms, scores)

@@ -1,0 +1,40 @@
+"""A transformer whose upper layers, or all, are trained with the tagger."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from kpe_cli.encoders.kinds import find_files
+from kpe_cli.encoders.spec import EncoderSpec
+from kpe_cli.encoders.transformer import TransformerEncoder
+from kpe_cli.errors import UsageError
+from kpe_cli.runtime import Runtime
+
+
+class TunedEncoder(nn.Module):
+    def __init__(self, spec: EncoderSpec, layers: int, runtime: Runtime) -> None:
+        """`layers` is how many of the top layers learn. More than there are means the embeddings too."""
+        super().__init__()
+        files = find_files(spec.model)
+        if files.kind != "transformer":
+            raise UsageError(f"{spec.model} is no transformer, so it cannot be fine-tuned")
+        device = runtime.start()
+        # Small updates would vanish in half precision, so only the arithmetic is in bf16.
+        self._autocast = torch.autocast(device.type, torch.bfloat16, runtime.encoder_dtype(device) == torch.bfloat16)
+        self._reader = TransformerEncoder(spec, Runtime(runtime.device, "fp32", runtime.threads))
+        self.spec, self.width, self.model = spec, self._reader.width, self._reader.model
+        stack = next(
+            module
+            for module in self.model.modules()
+            if isinstance(module, nn.ModuleList) and len(module) == files.depth
+        )
+        self.model.requires_grad_(layers > files.depth)
+        stack[-layers:].requires_grad_(True)
+        for name, parameter in self.model.named_parameters():
+            if name.startswith("pooler."):
+                parameter.requires_grad_(False)
+
+    def forward(self, texts: Sequence[Sequence[str]]) -> Tensor:
+        with self._autocast:
+            return nn.utils.rnn.pad_sequence(self._reader.trainable_vectors(texts), batch_first=True)
