@@ -11,7 +11,20 @@ from typing import Annotated, Any
 import typer
 
 from kpe_cli import __version__
-from kpe_cli.commands import baseline, convert, embed, evaluate, export, featurize, stats, table, tag, train
+from kpe_cli.commands import (
+    attention,
+    baseline,
+    convert,
+    embed,
+    evaluate,
+    export,
+    featurize,
+    report,
+    stats,
+    table,
+    tag,
+    train,
+)
 from kpe_cli.errors import KpeError
 from kpe_cli.views.text import printable
 
@@ -25,6 +38,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "tag": tag.tag,
     "eval": evaluate.evaluate,
     "baseline": baseline.baseline,
+    "report": report.report,
+    "attention": attention.attention,
     "table": table.table,
     "stats": stats.stats,
     "export": export.export,

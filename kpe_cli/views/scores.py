@@ -8,15 +8,19 @@ from kpe_cli.views.tables import Rows, as_text
 from kpe_cli.views.text import printable
 
 
-def score_table(report: dict[str, Any]) -> str:
+def score_rows(report: dict[str, Any]) -> Rows:
     columns = {
         metric: _columns(scores) for metric, scores in report.items() if isinstance(scores, dict) and "f1" in scores
     }
     header = list(columns["span"])
-    rows = [[metric, *(cells.get(name, "") for name in header)] for metric, cells in columns.items()]
-    return (
-        f"{as_text([['metric', *header], *rows])}\n{report['documents']} documents\n{printable(report['signature'])}\n"
-    )
+    return [
+        ["metric", *header],
+        *([metric, *(cells.get(name, "") for name in header)] for metric, cells in columns.items()),
+    ]
+
+
+def score_table(report: dict[str, Any]) -> str:
+    return f"{as_text(score_rows(report))}\n{report['documents']} documents\n{printable(report['signature'])}\n"
 
 
 def _columns(scores: dict[str, Any]) -> dict[str, str]:

@@ -1,0 +1,54 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from kpe_cli.commands import options
+from kpe_cli.corpora.records import json_lines, parse_each, write_chunks
+from kpe_cli.corpora.schema import Json
+from kpe_cli.errors import BadRecord, KpeError, choose
+from kpe_cli.files import Source
+from kpe_cli.model.builtin import model_folder
+from kpe_cli.record import SPLITS, distinct_spans
+from kpe_cli.scoring.selection import ALL_SPLITS, in_one_split, join_by_id, read_predictions
+from kpe_cli.text.matching import phrase_key
+from kpe_cli.views.report import report_page
+
+
+def report(
+    files: options.Files = None,
+    against: Annotated[Path | None, Option(help="A second system's predictions, shown beside the first.")] = None,
+    model: Annotated[list[str] | None, Option(help="Draw this model's loss curves; repeatable.")] = None,
+    train: Annotated[Path | None, Option(help="Records whose train split tells seen phrases from unseen.")] = None,
+    split: Annotated[str | None, Option(help="Show one split, or all. Needed if the input mixes them.")] = None,
+    encoding: options.Encoding = "utf-8",
+    on_error: options.OnError = options.ErrorPolicy.stop,
+    out: options.Out = None,
+) -> None:
+    """Write one HTML page of tagged records: scores, curves, errors and the marked texts."""
+    choose(dict.fromkeys((*SPLITS, ALL_SPLITS)), split or ALL_SPLITS, "split")
+    systems = [list(in_one_split(options.records(files, encoding, on_error), split))]
+    if not systems[0]:
+        raise KpeError("there is no record to show; check the input and --split")
+    if untagged := next((document for document in systems[0] if document.predicted is None), None):
+        raise KpeError(f"{untagged.where}: the record has no 'predicted'; run kpe tag first")
+    if against:
+        predictions = read_predictions([against], encoding, on_error is options.ErrorPolicy.skip)
+        systems.append(list(join_by_id(systems[0], predictions, split)))
+    seen = None
+    if train:
+        training = options.training_records(train, encoding, on_error)
+        seen = {phrase_key(item.text[start:end]) for item in training for start, end in distinct_spans(item.gold)}
+    write_chunks([report_page(systems, {name: _history(name) for name in model or ()}, seen)], out)
+
+
+def _history(model: str) -> list[Json]:
+    def epoch(entry: Json, where: str, _: str) -> Json:
+        if not all(isinstance(entry.get(name), int | float) for name in ("train_loss", "dev_loss")):
+            raise BadRecord(where, "this is no epoch of a kpe model's history")
+        return entry
+
+    path = model_folder(model) / "history.jsonl"
+    if not (epochs := list(parse_each(json_lines(Source.at(path), epoch)))):
+        raise KpeError(f"{path} is empty; copy the model again")
+    return epochs

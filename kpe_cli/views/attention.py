@@ -1,0 +1,51 @@
+"""The page that `kpe attention` writes."""
+
+import base64
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kpe_cli.record import Document
+from kpe_cli.text.bio import Mention, tags_from_mentions
+from kpe_cli.text.language import detect_language
+from kpe_cli.views.page import line_chart, render_page
+
+# The page holds a byte for each layer, head and pair of words.
+WORDS_SHOWN = 200
+
+
+def attention_page(
+    document: Document,
+    mentions: Sequence[Mention],
+    weights: Mapping[str, NDArray[np.float32]],
+    shares: Mapping[str, Mapping[str, Mapping[str, Any]]],
+    documents: int,
+) -> bytes:
+    """`weights` is each encoder's attention in the one document, and `shares` its figures over all of them."""
+    shown = min(WORDS_SHOWN, *(table.shape[-1] for table in weights.values()))
+    charts = []
+    for target in dict.fromkeys(target for figures in shares.values() for target in figures):
+        found = {name: figures[target] for name, figures in shares.items() if target in figures}
+        series = [(name, item["by_layer"]) for name, item in found.items()]
+        series += [(f"chance for {name}", [item["chance"]] * len(item["by_layer"])) for name, item in found.items()]
+        charts.append(line_chart(f"Share paid to {target}", "layer", series))
+    data = {
+        "words": document.tokens[:shown],
+        "tags": tags_from_mentions(mentions, len(document.tokens))[:shown],
+        "lang": detect_language(document.text),
+        "encoders": [_encoder(name, table[:, :, :shown, :shown]) for name, table in weights.items()],
+    }
+    return render_page("attention.html", document=document, shown=shown, documents=documents, charts=charts, data=data)
+
+
+def _encoder(name: str, table: NDArray[np.float32]) -> dict[str, object]:
+    # Square roots keep the many small weights apart.
+    packed = np.rint(255 * np.sqrt(table.clip(0, 1))).astype(np.uint8)
+    return {
+        "name": name,
+        "layers": len(table),
+        "heads": table.shape[1],
+        "roots": base64.b64encode(packed.tobytes()).decode(),
+    }

@@ -1,0 +1,75 @@
+"""The page that `kpe report` writes."""
+
+from collections.abc import Mapping, Sequence, Set
+from typing import Any
+
+from kpe_cli.record import Document, distinct_spans
+from kpe_cli.scoring.breakdown import SLIPS, boundary_slips, counts_by_group
+from kpe_cli.scoring.counts import Counts, Rules
+from kpe_cli.scoring.evaluate import Tally, report
+from kpe_cli.text.language import detect_language
+from kpe_cli.text.matching import Key
+from kpe_cli.views.page import line_chart, render_page
+from kpe_cli.views.scores import score_rows
+from kpe_cli.views.tables import Rows
+
+_SAMPLES = 500
+
+
+def report_page(
+    systems: Sequence[Sequence[Document]], histories: Mapping[str, Sequence[Mapping[str, float]]], seen: Set[Key] | None
+) -> bytes:
+    """Each system is the same documents, with its own predictions."""
+    has_gold = any(document.gold is not None for document in systems[0])
+    names = [
+        f"{letter}: {(documents[0].tagger or {}).get('model', 'system')}"
+        for letter, documents in zip("AB", systems, strict=False)
+    ]
+    charts = [
+        line_chart(title, "epoch", [(name, [epoch[key] for epoch in history]) for name, history in histories.items()])
+        for key, title in (("train_loss", "Training loss a token"), ("dev_loss", "Dev loss a token"))
+        if histories
+    ]
+    return render_page(
+        "report.html",
+        scores=[_scores(name, documents) for name, documents in zip(names, systems, strict=True) if has_gold],
+        charts=charts,
+        breakdowns=_breakdowns(systems, seen) if has_gold else [],
+        data={"systems": names, "hasGold": has_gold, "documents": list(map(_document, *systems))},
+    )
+
+
+def _scores(name: str, documents: Sequence[Document]) -> dict[str, Any]:
+    result = report(Tally.of(documents, Rules()), _SAMPLES)
+    return {"name": name, "rows": score_rows(result), "signature": result["signature"]}
+
+
+def _breakdowns(systems: Sequence[Sequence[Document]], seen: Set[Key] | None) -> list[Rows]:
+    grouped = [counts_by_group(documents, seen) for documents in systems]
+    letters = "AB"[: len(systems)]
+    tables: list[Rows] = []
+    for grouping in dict.fromkeys(name for groups in grouped for name in groups):
+        rows = [[grouping, "gold", *(f"{letter} {name}" for letter in letters for name in ("prec.", "recall", "F1"))]]
+        for group in sorted({group for groups in grouped for group in groups.get(grouping, ())}):
+            counts = [groups.get(grouping, {}).get(group, Counts(0, 0, 0)) for groups in grouped]
+            rows.append([group, str(counts[0].gold), *(cell for item in counts for cell in _ratios(item))])
+        tables.append(rows)
+    slips = list(map(boundary_slips, systems))
+    tables.append([["missed spans", *letters], *([slip, *(str(found[slip]) for found in slips)] for slip in SLIPS)])
+    return tables
+
+
+def _ratios(counts: Counts) -> list[str]:
+    totals = (counts.predicted, counts.gold, (counts.predicted + counts.gold) / 2)
+    return [f"{counts.correct / total:.3f}" if total else "–" for total in totals]
+
+
+def _document(*versions: Document) -> dict[str, Any]:
+    first = versions[0]
+    return {
+        "id": str(first.id),
+        "text": first.text,
+        "lang": detect_language(first.text),
+        "gold": sorted(distinct_spans(first.gold)),
+        "predicted": [sorted(distinct_spans(version.predicted)) for version in versions],
+    }

@@ -1,0 +1,156 @@
+"""The pages, as a real browser shows them."""
+
+import html
+import json
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+import torch
+import transformers
+
+from kpe_cli.encoders.attention import AttentionReader, KeyphraseAttention
+from kpe_cli.encoders.locate import locate
+from kpe_cli.encoders.windows import Window
+from kpe_cli.runtime import Runtime
+from kpe_cli.text.bio import Mention
+
+from support import failure, kpe, lines
+
+HOSTILE = "</script><img src=x onerror=\"document.title='run'\"> <!-- {{ 7 }}"
+FLAGS = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync"
+
+
+@pytest.fixture
+def browse(tmp_path):
+    """Open a page, run some statements in it, and give what they return."""
+    browser = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if not browser:
+        pytest.skip("there is no Chromium on PATH")
+    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+
+    def run(page, statements):
+        helpers = (
+            "const all = (s) => [...document.querySelectorAll(s)], texts = (s) => all(s).map((e) => e.textContent);"
+        )
+        helpers += "const set = (id, value) => { all(id)[0].value = value; "
+        helpers += "all(id)[0].dispatchEvent(new Event('input', {bubbles: true})); };"
+        probe = f"<script>{helpers} document.body.textContent = JSON.stringify((() => {{ {statements} }})());</script>"
+        (tmp_path / "page.html").write_text(page.replace("</body>", probe + "</body>"), encoding="utf-8")
+        command = [
+            browser,
+            *FLAGS.split(),
+            "--disable-component-update",
+            *as_root,
+            f"--user-data-dir={tmp_path}/profile",
+        ]
+        done = subprocess.run([*command, "--dump-dom", tmp_path / "page.html"], capture_output=True, timeout=120)
+        return json.loads(html.unescape(re.search(r"<body>(.*)</body>", done.stdout.decode(), re.DOTALL)[1]))
+
+    return run
+
+
+def record(text, gold, predicted, identifier="1"):
+    def phrases(items):
+        return [{"text": item, "spans": [[text.index(item), text.index(item) + len(item)]]} for item in items]
+
+    return {"id": identifier, "text": text, "gold": gold and phrases(gold), "predicted": phrases(predicted)}
+
+
+def test_the_report_marks_and_counts_two_systems_errors(browse, tmp_path, model):
+    text, gold = "🔬 deep nets beat trees of life and old stones", ["deep nets", "trees of life", "stones"]
+    (tmp_path / "other").write_text(lines(record(text, gold, ["old stones"])))
+    (tmp_path / "train").write_text(lines(record("Deep nets", ["Deep nets"], [])))
+    options = ["--against", tmp_path / "other", "--train", tmp_path / "train", "--model", model]
+    page = kpe("report", *options, stdin=lines(record(text, gold, ["deep nets", "beat", "trees"]))).out
+    marks, rows, points = browse(
+        page,
+        """return [all("article .text")[0].querySelectorAll("span").values().toArray()
+            .map((e) => [e.textContent, e.className, e.dataset.signs]),
+          all("tr").map((row) => [...row.cells].map((cell) => cell.textContent).join("|")), all("circle").length];""",
+    )
+    assert [(piece, set(kinds.split()), signs) for piece, kinds, signs in marks] == [
+        ("deep nets", {"hit"}, "✓"), ("beat", {"alarm"}, "✗"), ("trees", {"alarm", "miss"}, "✗"),
+        (" of life", {"miss"}, "○"), ("stones", {"miss"}, "○"),
+    ]  # fmt: skip
+    assert {"too short|1|0", "too long|0|1", "not found at all|1|2", "seen|1|1.000|1.000|1.000|–|0.000|0.000"} <= set(
+        rows
+    )
+    assert {"some|1|–|0.000|0.000|–|0.000|0.000", "2|1|1.000|1.000|1.000|0.000|0.000|0.000"} <= set(rows)
+    assert points == 2 * 25
+
+
+def test_text_stays_text_arabic_runs_right_to_left_and_gold_is_optional(browse):
+    hostile = record(HOSTILE, None, ["img"], HOSTILE) | {"tagger": {"model": HOSTILE}}
+    page = kpe("report", stdin=lines(hostile, record("BERT نموذج لغوي", None, ["نموذج"]))).out
+    assert not re.search(r"https?://|<link|<img", page)
+    assert browse(
+        page,
+        """return [texts(".text"), texts(".found"), all(".text").map((e) => getComputedStyle(e).direction),
+          all("img, table").length, document.title];""",
+    ) == [[HOSTILE, "BERT نموذج لغوي"], ["img", "نموذج"], ["ltr", "rtl"], 0, "Keyphrase report"]
+
+
+def test_ten_thousand_documents_come_a_page_at_a_time(browse):
+    records = (record(f"nets n{n}x", ["nets"], ["nets"] if n != 77 else [], str(n)) for n in range(10_000))
+    assert browse(
+        kpe("report", stdin=lines(*records)).out,
+        """const ids = () => texts("article h3"), seen = [ids().length];
+        all("#next")[0].click(); seen.push(ids()[0]);
+        set("#filter", "errors"); seen.push(ids());
+        set("#filter", "all"); set("#query", "N9999X"); return [...seen, ids()];""",
+    ) == [25, "25", ["77"], ["9999"]]
+
+
+def test_an_untagged_record_is_refused():
+    assert "run kpe tag first" in failure("report", stdin=lines({"text": "a"}))
+
+
+def test_word_attention_sums_what_subwords_receive_and_averages_what_they_pay():
+    model = transformers.AutoModel.from_pretrained(locate("tiny"), attn_implementation="eager").float()
+    inputs = transformers.AutoTokenizer.from_pretrained(locate("tiny"))("an owl", return_tensors="pt")
+    expected = model(**inputs, output_attentions=True).attentions[2][0, 1, 1:3, 3:6].sum(1).mean()
+    [(_, weights)] = AttentionReader("tiny", Runtime("cpu", "fp32")).read(["an", "owl"])
+    assert weights[2, 1, 0, 1].item() == pytest.approx(expected.item())
+
+
+def test_keyphrase_attention_is_set_against_chance():
+    # Words 0 and 1 are one mention and word 3 another. Every word attends by these weights.
+    weights = torch.tensor([0.1, 0.2, 0.3, 0.4]).expand(1, 1, 4, 4)
+    tally = KeyphraseAttention()
+    tally.add(Window(0, 4, 0, 4), weights, [Mention(0, 2), Mention(3, 4)])
+    result = tally.result()
+    assert result["keyphrase words"]["chance"] == pytest.approx(2 / 3)
+    assert result["keyphrase words"]["by_layer"] == pytest.approx([(6 / 9 + 5 / 8 + 3 / 6) / 3])
+    assert result["words of other mentions"]["by_layer"] == pytest.approx([(4 / 7 + 4 / 7 + 3 / 6) / 3])
+
+
+def test_the_word_that_stands_in_for_cls_is_not_counted_as_attended():
+    tally = KeyphraseAttention(skips_first_word=True)
+    tally.add(Window(0, 4, 0, 4), torch.tensor([0.7, 0.1, 0.1, 0.1]).expand(1, 1, 4, 4), [Mention(0, 1), Mention(3, 4)])
+    assert tally.result()["keyphrase words"]["by_layer"] == pytest.approx([(1 / 3 + 0) / 2])
+
+
+def test_each_keyphrase_word_of_a_long_text_is_counted_once():
+    source = kpe("convert", "jsonl", stdin=lines({"text": "deep nets win " * 150, "keywords": "deep nets"})).out
+    assert (
+        kpe("attention", "--model", "tiny", "--json", stdin=source).record["encoders"]["tiny"]["keyphrase words"][
+            "words"
+        ]
+        == 300
+    )
+
+
+def test_the_attention_page_shows_two_encoders_and_follows_the_chosen_word(browse):
+    source = lines(record("x", ["x"], []), record("deep nets <b> win", ["deep nets"], [], "2"))
+    page = kpe("attention", "--model", "tiny", "--model", locate("tiny"), "--id", 2, stdin=source).out
+    keys, chosen, shown = browse(
+        page,
+        """set("#layer", 3); set("#head", 2); all(".word")[5].click();
+        return [texts(".key"), texts("[aria-pressed=true]"), all(".word").slice(0, 6).map((e) => Number(e.title))];""",
+    )
+    [(_, weights)] = AttentionReader("tiny", Runtime("cpu")).read(["deep", "nets", "<", "b", ">", "win"])
+    assert (keys, chosen) == (["deep", "nets"] * 2, ["win"] * 2)
+    assert shown == pytest.approx(weights[2, 1, 5].tolist(), abs=0.006)
