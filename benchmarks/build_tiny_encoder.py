@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from safetensors.torch import save_file
+from tokenizers import BertWordPieceTokenizer
 from transformers import BertConfig, BertModel
 
 FOLDER = Path(__file__).parent.parent / "kpe_cli" / "pretrained" / "tiny"
@@ -35,7 +36,8 @@ def main() -> None:
     FOLDER.mkdir(exist_ok=True)
     save_file({name: value.half() for name, value in weights.items()}, FOLDER / "model.safetensors", {"format": "pt"})
     (FOLDER / "config.json").write_text(json.dumps({"model_type": "bert", **shape}, indent=2) + "\n")
-    (FOLDER / "vocab.txt").write_text("\n".join(vocabulary) + "\n", encoding="utf-8")
+    tokenizer = BertWordPieceTokenizer({piece: number for number, piece in enumerate(vocabulary)})
+    tokenizer.save(str(FOLDER / "tokenizer.json"), pretty=False)
 
 
 if __name__ == "__main__":

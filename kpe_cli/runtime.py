@@ -1,6 +1,8 @@
 """Where and how a network runs. torch is imported only when one does."""
 
+import ctypes
 import os
+import platform
 import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -10,7 +12,8 @@ from kpe_cli.errors import KpeError, UsageError, choose
 if TYPE_CHECKING:
     import torch
 
-_FLOAT_TYPES = {"auto": "", "fp32": "float32", "bf16": "bfloat16", "fp16": "float16"}
+_FLOAT_TYPES = {"auto": "", "fp32": "float32", "bf16": "bfloat16", "fp16": "float16", "int8": ""}
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def cores_given() -> int:
@@ -18,6 +21,13 @@ def cores_given() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     stated = (os.environ.get(name, "") for name in ("SLURM_CPUS_PER_TASK", "OMP_NUM_THREADS"))
     return min([cores, *(int(value) for value in stated if value.isdecimal() and int(value))])
+
+
+def _keep_freed_memory() -> None:
+    """glibc hands each large tensor back to the system, and the next batch then pays a fault for every page."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 2**26)
+        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 2**28)
 
 
 @dataclass(frozen=True)
@@ -36,6 +46,7 @@ class Runtime:
         import torch
 
         torch.set_num_threads(self.threads or cores_given())
+        _keep_freed_memory()
         available = {"cuda": torch.cuda.device_count(), "mps": int(torch.backends.mps.is_available()), "cpu": 1}
         if self.device == "auto":
             return torch.device(next(name for name, count in available.items() if count))
@@ -48,7 +59,7 @@ class Runtime:
         """bf16 only where the hardware has it: emulated, it is several times slower than fp32."""
         import torch
 
-        if self.precision != "auto":
+        if _FLOAT_TYPES[self.precision]:
             dtype: torch.dtype = getattr(torch, _FLOAT_TYPES[self.precision])
             return dtype
         if device.type == "cuda":
@@ -58,3 +69,11 @@ class Runtime:
                 torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
             )
         return torch.bfloat16 if native else torch.float32
+
+    def uses_int8(self, trained_on_int8: bool) -> bool:
+        """Left to itself, kpe rounds that coarsely only for a model that learnt from such vectors."""
+        import torch
+
+        if self.precision == "auto" and trained_on_int8:
+            return self.start().type == "cpu" and torch.cpu._is_vnni_supported()
+        return self.precision == "int8"

@@ -40,9 +40,9 @@ def embed(
     root, runtime = cache_folder(cache), options.use_runtime(device, threads, precision)
     recipe, documents = options.recipe_name(options.records(files, encoding, on_error), recipe)
     documents = options.under_recipe(documents, recipe)
-    defaults = RECIPES[recipe]
+    defaults, int8 = RECIPES[recipe], precision == "int8"
     with progress("embedded", quiet=out is None and sys.stdout.isatty()) as advance:
         for place, name in enumerate(model):
-            spec = EncoderSpec.resolve(name, layers or defaults.layers, pool or defaults.pool, window, root)
+            spec = EncoderSpec.resolve(name, layers or defaults.layers, pool or defaults.pool, window, root, int8)
             documents = stage.embed(documents, spec, root, runtime, (lambda _: None) if place else advance)
         write_records(documents, out)

@@ -59,7 +59,10 @@ def train(
     pooling: Annotated[float | None, Option(help="How far a mention takes on its phrase's mean probability.")] = None,
     cache: options.Cache = None,
     device: options.Device = "auto",
-    precision: Annotated[str, Option(help="For a fine-tuned encoder: auto, fp32 or bf16. The rest is fp32.")] = "auto",
+    precision: Annotated[
+        Literal["auto", "fp32", "bf16"],
+        Option(help="auto is fp32, but for a fine-tuned encoder where the hardware has bf16."),
+    ] = "auto",
     threads: options.Threads = None,
     encoding: options.Encoding = "utf-8",
     on_error: options.OnError = options.ErrorPolicy.stop,

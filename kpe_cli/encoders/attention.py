@@ -7,10 +7,12 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from kpe_cli.encoders.auto_model import load_model, positions
 from kpe_cli.encoders.kinds import find_files
 from kpe_cli.encoders.locate import full_name, locate
 from kpe_cli.encoders.spec import DEFAULT_WINDOW
-from kpe_cli.encoders.transformer import load_transformer, positions
+from kpe_cli.encoders.subwords import Subwords
+from kpe_cli.encoders.transformer import loading
 from kpe_cli.encoders.windows import Window, windows
 from kpe_cli.errors import UsageError
 from kpe_cli.runtime import Runtime
@@ -24,12 +26,11 @@ class AttentionReader:
         self.name, self._device = name, runtime.start()
         if find_files(full_name(name)).kind != "transformer":
             raise UsageError(f"{name} is no transformer, so it has no attention")
-        dtype = runtime.encoder_dtype(self._device)
-        # The fused kernels never form the weights.
-        self._model, self._subwords = load_transformer(
-            name, locate(full_name(name)), dtype, attn_implementation="eager"
-        )
-        self._model.to(self._device).eval()
+        folder, dtype = locate(full_name(name)), runtime.encoder_dtype(self._device)
+        with loading(name):
+            # The fused kernels never form the weights.
+            self._model = load_model(folder, dtype, attn_implementation="eager").to(self._device)
+            self._subwords = Subwords(folder)
         longest = min(DEFAULT_WINDOW, positions(self._model) or DEFAULT_WINDOW)
         self.has_opening = bool(self._subwords.opening)
         self._window = longest - len(self._subwords.opening) - len(self._subwords.closing)

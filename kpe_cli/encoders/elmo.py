@@ -6,13 +6,13 @@ import numpy as np
 import torch
 
 from kpe_cli.encoders.bilm import BiLm
+from kpe_cli.encoders.budget import Budget
 from kpe_cli.encoders.cache import Vectors
 from kpe_cli.encoders.kinds import EncoderFiles
 from kpe_cli.encoders.layers import parse_layers
 from kpe_cli.encoders.spec import EncoderSpec
-from kpe_cli.encoders.windows import windows
+from kpe_cli.encoders.windows import Window, windows
 from kpe_cli.runtime import Runtime
-from kpe_cli.streams import padded_batches
 
 _BATCH_WORDS = 4096
 
@@ -21,12 +21,16 @@ class ElmoEncoder:
     def __init__(self, spec: EncoderSpec, files: EncoderFiles, runtime: Runtime) -> None:
         self._model = BiLm(files.settings[0], files.weights[0], runtime.start())
         self._groups, self._window = parse_layers(spec.layers, files.depth), spec.window
+        self._budget = Budget(_BATCH_WORDS)
 
     def encode(self, documents: Sequence[Sequence[str]], advance: Callable[[int], None]) -> list[Vectors]:
         vectors = [np.zeros((len(words), self._model.width * len(self._groups)), np.float16) for words in documents]
         jobs = [(row, window) for row, words in enumerate(documents) for window in windows(len(words), self._window)]
-        for batch in padded_batches(jobs, lambda job: job[1].end - job[1].start, _BATCH_WORDS):
-            outputs = self._model.layers([documents[row][window.start : window.end] for row, window in batch])
+
+        def read(batch: list[tuple[int, Window]]) -> list[torch.Tensor]:
+            return self._model.layers([documents[row][window.start : window.end] for row, window in batch])
+
+        for batch, outputs in self._budget.map(read, jobs, lambda job: job[1].end - job[1].start):
             for (row, window), layers in zip(batch, outputs, strict=True):
                 chosen = torch.cat([layers[group].mean(0) for group in self._groups], dim=1)
                 vectors[row][window.kept] = chosen[window.kept_within].cpu().numpy()

@@ -25,6 +25,7 @@ SHORT_NAMES = {
     "gpt": "openai-community/openai-gpt",
     "gpt2": "openai-community/gpt2",
     "gpt2-medium": "openai-community/gpt2-medium",
+    "transformer-xl": "transfo-xl/transfo-xl-wt103",
     "mpnet": "sentence-transformers/all-mpnet-base-v2",
     "minilm": "sentence-transformers/all-MiniLM-L6-v2",
     "modernbert": "answerdotai/ModernBERT-base",
@@ -34,7 +35,7 @@ _TINY_FOLDER = Path(__file__).parent.parent / "pretrained" / TINY
 
 # In transformers' order of preference.
 _WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
-_VOCABULARIES = ("tokenizer.json", "vocab.txt", "vocab.json", "*.model")
+_VOCABULARIES = ("tokenizer.json", "vocab.txt", "vocab.json", "vocab.bin", "*.model")
 _SETTINGS = (
     "config.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json", "merges.txt",
     "*.index.json",

@@ -35,17 +35,20 @@ class EncoderSpec:
     layers: str
     pool: str
     window: int
+    int8: bool = False
 
     @classmethod
-    def resolve(cls, name: str, layers: str, pool: str, window: int, cache: Path) -> "EncoderSpec":
+    def resolve(cls, name: str, layers: str, pool: str, window: int, cache: Path, int8: bool = False) -> "EncoderSpec":
         """Identify an encoder without loading it."""
         if pool not in POOLINGS:
             raise UsageError(f"unknown pooling {pool!r}; choose from {', '.join(POOLINGS)}")
         model = full_name(name.removeprefix(PICKLE_PREFIX))
         files = find_files(model)
         weights, setup = (_digest_files(paths, cache) for paths in (files.weights, files.settings))
+        if int8 and files.kind != "transformer":
+            raise UsageError(f"{name} is no transformer, so --precision int8 does not apply to it")
         if files.kind != "static":
-            return cls(model, weights, setup, format_layers(parse_layers(layers, files.depth)), pool, window)
+            return cls(model, weights, setup, format_layers(parse_layers(layers, files.depth)), pool, window, int8)
         if name.startswith(PICKLE_PREFIX):
             # Only here, where the user has asked. What is stored, and so what a copied model says, is the bare path.
             table_folder(files.weights[0], weights, cache, may_unpickle=True)
@@ -54,6 +57,7 @@ class EncoderSpec:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "EncoderSpec":
         """Raises ValueError if a field is missing or has the wrong type."""
+        stored = {"int8": False} | stored
         for field in fields(cls):
             if type(stored.get(field.name)) is not field.type:
                 raise ValueError(f"an entry of vectors has no valid {field.name!r}")
@@ -61,12 +65,14 @@ class EncoderSpec:
 
     @property
     def fingerprint(self) -> str:
-        return _digest([_VECTOR_VERSION, self.weights, self.setup, self.layers, self.pool, self.window])[:16]
+        shaping = [self.weights, self.setup, self.layers, self.pool, self.window, self.int8]
+        return _digest([_VECTOR_VERSION, *shaping])[:16]
 
     def fits(self, other: "EncoderSpec") -> bool:
         """Whether a network trained on one's vectors can read the other's.
 
         `setup` is left out: two downloads of one encoder often differ in which tokenizer files they hold.
+        So is `int8`, which only rounds the same vectors more coarsely.
         """
         return all(getattr(self, name) == getattr(other, name) for name in ("weights", "layers", "pool", "window"))
 

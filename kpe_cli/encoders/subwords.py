@@ -1,26 +1,30 @@
 """From words to an encoder's subword ids."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
+import torch
+from tokenizers import Tokenizer, models, pre_tokenizers
 
 _REMEMBERED_WORDS = 200_000
 
 
+class _Splitter(NamedTuple):
+    encode: Callable[[list[str], bool], list[list[int]]]
+    """Each text's ids, with or without the control tokens around it."""
+    special: set[int]
+    unknown: int | None
+
+
 class Subwords:
     def __init__(self, folder: Path) -> None:
-        from transformers import AutoTokenizer
-
-        self._tokenizer = AutoTokenizer.from_pretrained(folder, local_files_only=True, **_casing(folder))
+        self._encode, special, unknown = _splitter(folder)
         self._known: dict[str, list[int]] = {}
-        self._unknown = self._tokenizer.unk_token_id or 0
-        self._control = set(self._tokenizer.all_special_ids) - {self._tokenizer.unk_token_id}
-        self.longest_input: int = self._tokenizer.model_max_length
-        self.padding: int = self._tokenizer.pad_token_id or 0
+        self._unknown, self._control = unknown or 0, special - {unknown}
         # What goes around a text, such as [CLS] and [SEP], is whatever the tokenizer puts around a word.
-        framed, [bare] = self._tokenizer(" a")["input_ids"], self._encode([" a"])
+        [framed], [bare] = self._encode([" a"], True), self._encode([" a"], False)
         start = next(index for index in range(len(framed)) if framed[index : index + len(bare)] == bare)
         self.opening: list[int] = framed[:start]
         self.closing: list[int] = framed[start + len(bare) :]
@@ -31,23 +35,47 @@ class Subwords:
             self._known.clear()
         if new := list(set(words).difference(self._known)):
             # Byte-level vocabularies mark the start of a word by its space; the others ignore it.
-            for word, ids in zip(new, self._encode([f" {word}" for word in new]), strict=True):
+            for word, ids in zip(new, self._encode([f" {word}" for word in new], False), strict=True):
                 if not self._control.isdisjoint(ids):
-                    ids = [piece for letter in self._encode(list(word)) for piece in letter]
+                    ids = [piece for letter in self._encode(list(word), False) for piece in letter]
                 self._known[word] = ids or [self._unknown]
         return [self._known[word] for word in words]
 
-    def _encode(self, texts: list[str]) -> list[list[int]]:
-        ids: list[list[int]] = self._tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
-        return ids
+
+def _splitter(folder: Path) -> _Splitter:
+    if (folder / "tokenizer.json").is_file():
+        return _wrap(Tokenizer.from_file(str(folder / "tokenizer.json")))
+    if (folder / "vocab.bin").is_file():
+        # Transformer-XL's whole words. Its own tokenizer would unpickle the file unchecked.
+        words = torch.load(folder / "vocab.bin", weights_only=True)["sym2idx"]
+        by_word = Tokenizer(models.WordLevel(dict(words), unk_token="<unk>"))
+        by_word.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+        return _wrap(by_word)
+    from transformers import AutoTokenizer
+
+    tokenizer = AutoTokenizer.from_pretrained(folder, local_files_only=True, trust_remote_code=False, **_casing(folder))
+    return _Splitter(
+        lambda texts, framed: tokenizer(texts, add_special_tokens=framed, verbose=False)["input_ids"],
+        set(tokenizer.all_special_ids),
+        tokenizer.unk_token_id,
+    )
+
+
+def _wrap(tokenizer: Tokenizer) -> _Splitter:
+    # sentence-transformers saves its tokenizers with both turned on.
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return _Splitter(
+        lambda texts, framed: [tokenizer.encode(text, add_special_tokens=framed).ids for text in texts],
+        {number for number, token in tokenizer.get_added_tokens_decoder().items() if token.special},
+        tokenizer.token_to_id(getattr(tokenizer.model, "unk_token", None) or "<unk>"),
+    )
 
 
 def _casing(folder: Path) -> dict[str, Any]:
     """BERT's tokenizer lower-cases unless told otherwise, and cased SciBERT's files do not tell it."""
     vocabulary, settings = folder / "vocab.txt", folder / "tokenizer_config.json"
-    if not vocabulary.is_file() or (folder / "tokenizer.json").is_file():
-        return {}
-    if settings.is_file() and "do_lower_case" in orjson.loads(settings.read_bytes()):
+    if not vocabulary.is_file() or (settings.is_file() and "do_lower_case" in orjson.loads(settings.read_bytes())):
         return {}
     pieces = vocabulary.read_text(encoding="utf-8").split()
     return {"do_lower_case": not any(piece.isascii() and piece.isalpha() and not piece.islower() for piece in pieces)}

@@ -1,131 +1,151 @@
-"""Word vectors from a Hugging Face transformer."""
+"""Word vectors from a transformer: windows, batches, and pooling of subwords."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from typing import Protocol
 
 import numpy as np
+import orjson
 import torch
-import transformers
+from torch import Tensor
 
+from kpe_cli.encoders.bert import Bert, is_plain_bert
+from kpe_cli.encoders.budget import Budget
 from kpe_cli.encoders.cache import Vectors
+from kpe_cli.encoders.kinds import find_files
 from kpe_cli.encoders.layers import parse_layers
 from kpe_cli.encoders.locate import locate
 from kpe_cli.encoders.spec import EncoderSpec
 from kpe_cli.encoders.subwords import Subwords
-from kpe_cli.encoders.windows import windows
-from kpe_cli.errors import KpeError
+from kpe_cli.encoders.windows import Window, windows
+from kpe_cli.errors import KpeError, UsageError
 from kpe_cli.runtime import Runtime
 from kpe_cli.streams import padded_batches
 
 # On a CPU, a batch whose activations stay in the cache beats a larger one.
-_BATCH_SUBWORDS = {"cpu": 1024, "mps": 4096, "cuda": 16384}
+_BATCH_SUBWORDS = {"cpu": 1024, "mps": 4096, "cuda": 32768}
 _LARGEST_HALF = float(np.finfo(np.float16).max)
 
 
+class Backbone(Protocol):
+    width: int
+    longest: int | None
+
+    def __call__(self, texts: Sequence[Tensor]) -> Sequence[Tensor]:
+        """For each text, the chosen layers at each of its subword ids."""
+
+
 @dataclass
-class _Text:
-    ids: torch.Tensor
-    word_of: torch.Tensor
-    shares: torch.Tensor
-    """Each subword's weight in its word's vector."""
+class _Job:
+    """One window of one document."""
+
+    row: int
+    window: Window
+    ids: Tensor
+    words: Tensor
+    """The word of each kept subword."""
+    shares: Tensor
+    """Each kept subword's weight in its word's vector."""
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def word_range(self) -> slice:
+        return slice(int(self.words[0]), int(self.words[-1]) + 1)
+
+
+@contextmanager
+def loading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (KpeError, torch.OutOfMemoryError):
+        raise
+    except Exception as error:  # Any of several libraries may object to a damaged folder.
+        reason = (str(error).strip().splitlines() or [type(error).__name__])[0]
+        raise KpeError(f"cannot load the encoder {name}: {reason[:300]}") from error
 
 
 class TransformerEncoder:
-    def __init__(self, spec: EncoderSpec, runtime: Runtime) -> None:
+    def __init__(self, spec: EncoderSpec, runtime: Runtime, trainable: bool = False) -> None:
         self._spec, self._device = spec, runtime.start()
-        self.model, self._subwords = load_transformer(
-            spec.model, locate(spec.model), runtime.encoder_dtype(self._device)
-        )
-        self.model.to(self._device).eval()
-        config = self.model.config
-        self._groups = parse_layers(spec.layers, config.num_hidden_layers)
-        self.width = config.hidden_size * len(self._groups)
-        longest = min(spec.window, self._subwords.longest_input, positions(self.model) or spec.window)
+        with loading(spec.model):
+            self.backbone = _backbone(spec, runtime.encoder_dtype(self._device), self._device, trainable)
+            self._subwords = Subwords(locate(spec.model))
+        self.width, self._budget = self.backbone.width, Budget(_BATCH_SUBWORDS[self._device.type])
+        longest = min(spec.window, self.backbone.longest or spec.window)
         self._window = longest - len(self._subwords.opening) - len(self._subwords.closing)
 
     @torch.inference_mode()
     def encode(self, documents: Sequence[Sequence[str]], advance: Callable[[int], None]) -> list[Vectors]:
         vectors = [np.zeros((len(words), self.width), np.float16) for words in documents]
-        for row, words, shares in self._shares(documents, advance):
-            pooled = torch.from_numpy(vectors[row][words]).float() + shares.cpu()
-            if not pooled.sum().isfinite():
-                raise KpeError(f"the encoder {self._spec.model} gave vectors that are not finite; try --precision fp32")
-            vectors[row][words] = pooled.clamp(-_LARGEST_HALF, _LARGEST_HALF).half().numpy()
+        fetched: tuple[list[_Job], Tensor] | None = None
+        for batch, pooled in self._budget.map(self._pool, self._jobs(documents), len):
+            if fetched:  # A GPU is busy with this batch while the one before is put away.
+                self._put_away(*fetched, vectors)
+            fetched = batch, pooled.cpu()
+            advance(sum(job.window.start == 0 for job in batch))
+        if fetched:
+            self._put_away(*fetched, vectors)
         return vectors
 
-    def trainable_vectors(self, documents: Sequence[Sequence[str]]) -> list[torch.Tensor]:
+    def trainable_vectors(self, documents: Sequence[Sequence[str]]) -> list[Tensor]:
         vectors = [torch.zeros(len(words), self.width, device=self._device) for words in documents]
-        for row, words, shares in self._shares(documents, lambda _: None):
-            vectors[row][words] += shares
+        for batch in padded_batches(self._jobs(documents), len, self._budget.positions):
+            for job, shares in _by_job(batch, self._pool(batch)):
+                vectors[job.row][job.word_range] += shares
         return vectors
 
-    def _shares(
-        self, documents: Sequence[Sequence[str]], advance: Callable[[int], None]
-    ) -> Iterator[tuple[int, slice, torch.Tensor]]:
-        """What each window adds to a document's words. A word that straddles two gets a share from each."""
-        texts = [self._prepare(words) for words in documents]
-        jobs = [(row, window) for row, text in enumerate(texts) for window in windows(len(text.ids), self._window)]
-        for batch in padded_batches(jobs, lambda job: job[1].end - job[1].start, _BATCH_SUBWORDS[self._device.type]):
-            outputs = self._run([texts[row].ids[window.start : window.end] for row, window in batch])
-            for (row, window), states in zip(batch, outputs, strict=True):
-                weighted = states[window.kept_within] * texts[row].shares[window.kept, None].to(self._device)
-                words = texts[row].word_of[window.kept]
-                first, end = int(words[0]), int(words[-1]) + 1
-                pooled = weighted.new_zeros(end - first, self.width)
-                yield row, slice(first, end), pooled.index_add(0, (words - first).to(self._device), weighted)
-            advance(sum(window.start == 0 for _, window in batch))
+    def _put_away(self, batch: list[_Job], pooled: Tensor, vectors: list[Vectors]) -> None:
+        if not pooled.sum().isfinite():
+            raise KpeError(f"the encoder {self._spec.model} gave vectors that are not finite; try --precision fp32")
+        for job, shares in _by_job(batch, pooled):
+            rows = torch.from_numpy(vectors[job.row][job.word_range])
+            rows.copy_(shares.add_(rows).clamp_(-_LARGEST_HALF, _LARGEST_HALF))
 
-    def _prepare(self, words: Sequence[str]) -> _Text:
-        pieces = self._subwords.of(words)
-        counts = torch.tensor([len(ids) for ids in pieces], dtype=torch.long)
-        word_of = torch.repeat_interleave(counts)
-        if self._spec.pool == "mean":
-            shares = 1 / counts[word_of]
-        else:
-            ends = counts.cumsum(0)
-            shares = torch.zeros(len(word_of))
-            shares[ends - counts if self._spec.pool == "first" else ends - 1] = 1
-        ids = torch.tensor([piece for ids in pieces for piece in ids], dtype=torch.long)
-        return _Text(ids, word_of, shares)
+    def _jobs(self, documents: Sequence[Sequence[str]]) -> list[_Job]:
+        jobs = []
+        for row, words in enumerate(documents):
+            pieces = self._subwords.of(words)
+            ids = [piece for word in pieces for piece in word]
+            counts = torch.tensor(list(map(len, pieces)), dtype=torch.long)
+            word_of = torch.repeat_interleave(counts)
+            if self._spec.pool == "mean":
+                shares = 1 / counts[word_of]
+            else:
+                shares = torch.zeros(len(ids))
+                shares[counts.cumsum(0) - (counts if self._spec.pool == "first" else 1)] = 1
+            for window in windows(len(ids), self._window):
+                framed = [*self._subwords.opening, *ids[window.start : window.end], *self._subwords.closing]
+                jobs.append(_Job(row, window, torch.tensor(framed), word_of[window.kept], shares[window.kept]))
+        return jobs
 
-    def _run(self, rows: list[torch.Tensor]) -> torch.Tensor:
-        """The chosen layers for each subword, less the opening frame."""
-        opening, closing = (
-            torch.tensor(ids, dtype=torch.long) for ids in (self._subwords.opening, self._subwords.closing)
+    def _pool(self, batch: list[_Job]) -> Tensor:
+        """What each window adds to its words, end to end. A word that straddles two gets a share from each."""
+        outputs, opening = self.backbone([job.ids for job in batch]), len(self._subwords.opening)
+        kept = torch.cat([states[opening:][job.window.kept_within] for job, states in zip(batch, outputs, strict=True)])
+        places, count = [], 0
+        for job in batch:
+            places.append(job.words - job.words[0] + count)
+            count = int(places[-1][-1]) + 1
+        shares, targets = (
+            torch.cat(parts).to(self._device, non_blocking=True) for parts in ([job.shares for job in batch], places)
         )
-        framed = [torch.cat([opening, row, closing]) for row in rows]
-        ids = torch.nn.utils.rnn.pad_sequence(framed, batch_first=True, padding_value=self._subwords.padding)
-        mask = torch.arange(ids.shape[1]) < torch.tensor([len(row) for row in framed]).unsqueeze(1)
-        layers = self.model(
-            input_ids=ids.to(self._device), attention_mask=mask.long().to(self._device), output_hidden_states=True
-        ).hidden_states
-        means = [torch.stack([layers[layer] for layer in group]).float().mean(0) for group in self._groups]
-        return torch.cat(means, dim=2)[:, len(opening) :]
+        return kept.new_zeros(count, self.width).index_add_(0, targets, kept * shares[:, None])
 
 
-def load_transformer(name: str, folder: Path, dtype: torch.dtype, **options: Any) -> tuple[Any, Subwords]:
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        subwords = Subwords(folder)
-        model, report = transformers.AutoModel.from_pretrained(
-            folder, local_files_only=True, trust_remote_code=False, dtype=dtype, output_loading_info=True, **options
-        )
-    except Exception as error:  # Any of several libraries may object to a damaged folder.
-        reason = (str(error).strip().splitlines() or [type(error).__name__])[0]
-        raise KpeError(f"cannot load the encoder {name}: {reason[:300]}") from error
-    model = model.get_encoder() if model.config.is_encoder_decoder else model
-    # transformers would leave missing weights random. The pooler is never used.
-    if missing := sorted(key for key in report["missing_keys"] if not key.startswith(("pooler.", "decoder."))):
-        raise KpeError(f"the encoder {name} lacks {len(missing)} of its weights, such as {missing[0]}")
-    return model, subwords
+def _by_job(batch: list[_Job], pooled: Tensor) -> Iterator[tuple[_Job, Tensor]]:
+    return zip(batch, pooled.split([job.word_range.stop - job.word_range.start for job in batch]), strict=True)
 
 
-def positions(model: Any) -> int | None:
-    """The longest input that the model has positions for. RoBERTa's family counts from past the padding id."""
-    table = getattr(getattr(model, "embeddings", None), "position_embeddings", None)
-    padding = getattr(table, "padding_idx", None)
-    positions = getattr(model.config, "max_position_embeddings", None) or 0
-    return positions - (0 if padding is None else padding + 1) if positions > 0 else None
+def _backbone(spec: EncoderSpec, dtype: torch.dtype, device: torch.device, trainable: bool) -> Backbone:
+    folder, groups = locate(spec.model), parse_layers(spec.layers, find_files(spec.model).depth)
+    config = orjson.loads((folder / "config.json").read_bytes())
+    if device.type == "cpu" and is_plain_bert(config) and not trainable:
+        return Bert(folder, config, groups, dtype, spec.int8)
+    if spec.int8:
+        raise UsageError(f"int8 is for frozen BERT, RoBERTa and XLM-R models on a CPU, not {spec.model} on {device}")
+    from kpe_cli.encoders.auto_model import AutoModel
+
+    return AutoModel(folder, groups, dtype, device)

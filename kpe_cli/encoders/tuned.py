@@ -1,10 +1,12 @@
 """A transformer whose upper layers, or all, are trained with the tagger."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import torch
 from torch import Tensor, nn
 
+from kpe_cli.encoders.auto_model import AutoModel
 from kpe_cli.encoders.kinds import find_files
 from kpe_cli.encoders.spec import EncoderSpec
 from kpe_cli.encoders.transformer import TransformerEncoder
@@ -22,8 +24,8 @@ class TunedEncoder(nn.Module):
         device = runtime.start()
         # Small updates would vanish in half precision, so only the arithmetic is in bf16.
         self._autocast = torch.autocast(device.type, torch.bfloat16, runtime.encoder_dtype(device) == torch.bfloat16)
-        self._reader = TransformerEncoder(spec, Runtime(runtime.device, "fp32", runtime.threads))
-        self.spec, self.width, self.model = spec, self._reader.width, self._reader.model
+        self._reader = TransformerEncoder(spec, Runtime(runtime.device, "fp32", runtime.threads), trainable=True)
+        self.spec, self.width, self.model = spec, self._reader.width, cast(AutoModel, self._reader.backbone).model
         stack = next(
             module
             for module in self.model.modules()

@@ -17,11 +17,9 @@ from kpe_cli.model.inputs import Example, Passage, collate
 from kpe_cli.model.optimizer import has_annealed_away, make_optimizer, rate_share
 from kpe_cli.model.tagger import Tagger
 from kpe_cli.record import distinct_spans
-from kpe_cli.streams import padded_batches
 from kpe_cli.text.bio import flat_mentions
 
 _BATCHES_SORTED_TOGETHER = 16
-_DEV_BATCH_WORDS = 8192
 
 Labelled = tuple[Passage, torch.Tensor]
 
@@ -40,7 +38,8 @@ class Trainer:
         self.tagger, self._dev = tagger, dev
         self.history: list[Epoch] = []
         self._settings, self._network = tagger.inputs.settings, tagger.network
-        self._train_passages, self._dev_passages = self._label(train), self._label(dev)
+        self._train_passages = self._label(train)
+        self._dev_tags = {(id(passage.example), passage.start): tags for passage, tags in self._label(dev)}
         self._best_weights: dict[str, torch.Tensor] = {}
         self._best_decoder = Decoder()
         self._optimizer = make_optimizer(self._network)
@@ -59,7 +58,7 @@ class Trainer:
             train_loss = self._run_epoch(number)
             if not math.isfinite(train_loss):
                 raise KpeError(f"training diverged in epoch {number}; lower --learning-rate")
-            dev_loss, (decoder, dev_f1) = self._dev_loss(), self._fit_decoder()
+            dev_loss, decoder, dev_f1 = self._try_on_dev()
             figures = (round(value, 5) for value in (train_loss, dev_loss, dev_f1, time.monotonic() - started))
             self.history.append(Epoch(number, *figures))
             if self.best.epoch == number:
@@ -113,7 +112,8 @@ class Trainer:
             for group in self._optimizer.param_groups:
                 group["lr"] = group["highest_lr"] * share
             self._optimizer.zero_grad()
-            loss = self._loss(batch)
+            inputs = collate([passage for passage, _ in batch], self._network.mean.device)
+            loss = self._loss(self._network(inputs), [tags for _, tags in batch], inputs.mask)
             (loss / len(batch)).backward()
             if settings.clip:
                 torch.nn.utils.clip_grad_norm_(self._network.parameters(), settings.clip)
@@ -121,23 +121,21 @@ class Trainer:
             total += loss.item()
         return total / sum(len(tags) for _, tags in self._train_passages)
 
-    def _loss(self, labelled: Sequence[Labelled]) -> torch.Tensor:
-        device = self._network.mean.device
-        batch = collate([passage for passage, _ in labelled], device)
-        tags = torch.nn.utils.rnn.pad_sequence([tags for _, tags in labelled], batch_first=True)
-        return self._network.loss(self._network(batch), tags.to(device), batch.mask)
+    def _loss(self, emissions: torch.Tensor, tags: list[torch.Tensor], mask: torch.Tensor) -> torch.Tensor:
+        padded = torch.nn.utils.rnn.pad_sequence(tags, batch_first=True)
+        return self._network.loss(emissions, padded.to(mask.device), mask)
 
-    @torch.no_grad()
-    def _dev_loss(self) -> float:
-        self._network.eval()
-        batches = padded_batches(self._dev_passages, lambda labelled: len(labelled[0]), _DEV_BATCH_WORDS)
-        return sum(self._loss(batch).item() for batch in batches) / sum(len(tags) for _, tags in self._dev_passages)
+    def _try_on_dev(self) -> tuple[float, Decoder, float]:
+        """The loss a token, the decoder that suits the weights as they are, and its span F1."""
+        losses = []
 
-    def _fit_decoder(self) -> tuple[Decoder, float]:
-        """The decoder for the weights as they are, and its span F1 on dev."""
+        def add_loss(passages: list[Passage], emissions: torch.Tensor, mask: torch.Tensor) -> None:
+            tags = [self._dev_tags[id(passage.example), passage.start] for passage in passages]
+            losses.append(self._loss(emissions, tags, mask).item())
+
         by_path = self._settings.decode == "path"
         probabilities, correct, gold = [], [], 0
-        for example, spans in zip(self._dev, self.tagger.spans(self._dev, FLOOR, by_path), strict=True):
+        for example, spans in zip(self._dev, self.tagger.spans(self._dev, FLOOR, by_path, add_loss), strict=True):
             document = example.document
             truth = distinct_spans(document.gold)
             gold += len(truth)
@@ -149,7 +147,7 @@ class Trainer:
             for value, hit in zip(probabilities, correct, strict=True)
             if decoder.calibrate(value) >= decoder.threshold
         ]
-        return decoder, 2 * sum(kept) / max(1, len(kept) + gold)
+        return sum(losses) / sum(map(len, self._dev_tags.values())), decoder, 2 * sum(kept) / max(1, len(kept) + gold)
 
 
 def _shuffled_batches(passages: Sequence[Labelled], size: int, shuffler: random.Random) -> list[list[Labelled]]:

@@ -1,5 +1,6 @@
 """The BiLSTM-CRF."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -66,7 +67,7 @@ class Network(nn.Module):
         self, settings: Settings, width: int, vocabulary: int, types: int, encoder: "TunedEncoder | None" = None
     ) -> None:
         super().__init__()
-        self.settings = settings
+        self.settings, self.in_bf16 = settings, False
         self.register_buffer("mean", torch.zeros(width))
         self.register_buffer("scale", torch.ones(width))
         self.word_table = nn.Embedding(vocabulary + 1, settings.word_table) if settings.word_table else None
@@ -89,10 +90,11 @@ class Network(nn.Module):
         if self.encoder:
             inputs = torch.cat([self.encoder(batch.texts), inputs], dim=2)
         inputs = self._drop(self._drop(inputs, settings.input_dropout, 1), settings.word_dropout, 2)
-        states = self._drop(self.projection(inputs), settings.inner_dropout, 1)
-        if self.lstm:
-            states = self.lstm(states, batch.mask)
-        scores: Tensor = self.output(self._drop(states, settings.dropout, 1))
+        with torch.autocast(inputs.device.type, torch.bfloat16) if self.in_bf16 else nullcontext():
+            states = self._drop(self.projection(inputs), settings.inner_dropout, 1)
+            if self.lstm:
+                states = self.lstm(states, batch.mask)
+        scores: Tensor = self.output(self._drop(states.float(), settings.dropout, 1))
         # "In" serves as both B and I. As phrases may not touch, each in/out sequence is one BIO path.
         return scores[..., [0, 1, 1]] if settings.labels == "io" else scores
 

@@ -25,7 +25,9 @@ def make_optimizer(network: Network) -> torch.optim.Optimizer:
         if parameter.requires_grad:
             groups.get(name.partition(".")[0], groups[""])["params"].append(parameter)
     if settings.optimizer == "sgd":
-        return torch.optim.SGD(list(groups.values()), momentum=settings.momentum, nesterov=bool(settings.momentum))
+        return torch.optim.SGD(
+            list(groups.values()), momentum=settings.momentum, nesterov=bool(settings.momentum), fused=True
+        )
     return torch.optim.AdamW(list(groups.values()), fused=True)
 
 

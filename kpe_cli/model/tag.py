@@ -38,7 +38,11 @@ class Extractor:
         self._locations = list(moved.encoders)
         self._tagger = load_tagger(model_folder(name), runtime, self._find_encoder)
         self._stored = StoredVectors(cache_root)
-        self._encoder = cache(lambda spec: load_encoder(self._find_encoder(spec), cache_root, runtime))
+        self._encoder = cache(
+            lambda spec: load_encoder(
+                replace(self._find_encoder(spec), int8=runtime.uses_int8(spec.int8)), cache_root, runtime
+            )
+        )
         trained = self._tagger.prepared
         for option, used, given in (
             ("--tokenizer", trained.tokenizer, moved.tokenizer),

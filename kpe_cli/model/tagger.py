@@ -1,6 +1,6 @@
 """A trained model, and how it turns examples into phrases."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import torch
@@ -24,6 +24,9 @@ from kpe_cli.streams import padded_batches
 from kpe_cli.text.bio import mentions_from_tags
 
 _BATCH_WORDS = 8192
+
+Watcher = Callable[[list[Passage], torch.Tensor, torch.Tensor], None]
+"""Shown each batch's passages, emissions and mask."""
 
 
 @dataclass
@@ -50,10 +53,12 @@ class Tagger:
             ranked.append(rank_phrases(example.document, kept, self.types)[:top])
         return ranked
 
-    def spans(self, examples: Sequence[Example], floor: float, by_path: bool) -> list[list[ScoredSpan]]:
+    def spans(
+        self, examples: Sequence[Example], floor: float, by_path: bool, watch: Watcher | None = None
+    ) -> list[list[ScoredSpan]]:
         """Each document's spans without overlap, best first, before calibration."""
         found: dict[int, list[ScoredSpan]] = {id(example): [] for example in examples}
-        for passage, spans in self._passage_spans(examples, floor, by_path):
+        for passage, spans in self._passage_spans(examples, floor, by_path, watch):
             found[id(passage.example)] += (
                 span._replace(start=span.start + passage.start, end=span.end + passage.start) for span in spans
             )
@@ -67,13 +72,15 @@ class Tagger:
 
     @torch.no_grad()
     def _passage_spans(
-        self, examples: Sequence[Example], floor: float, by_path: bool
+        self, examples: Sequence[Example], floor: float, by_path: bool, watch: Watcher | None
     ) -> Iterator[tuple[Passage, list[ScoredSpan]]]:
         network = self.network.eval()
         passages = (passage for example in examples for passage in self.inputs.passages(example))
         for group in padded_batches(passages, len, _BATCH_WORDS):
             batch = collate(group, network.mean.device)
             emissions = network(batch)
+            if watch:
+                watch(group, emissions, batch.mask)
             spans = network.crf.span_probabilities(emissions, batch.mask, floor)
             if by_path:
                 spans = list(map(_on_path, spans, network.crf.best_paths(emissions, batch.mask)))

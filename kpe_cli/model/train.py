@@ -53,6 +53,7 @@ def train(
     network = Network(
         settings, width, len(inputs.vocabulary), len(types) or 1, tuned_encoder(to_tune, settings, runtime)
     )
+    network.in_bf16 = runtime.precision == "bf16"
     if settings.standardize:
         _standardize(network, inputs, train_set)
     trainer = Trainer(Tagger(data.prepared, data.encoders, inputs, types, network.to(device)), train_set, dev_set)

@@ -1,6 +1,8 @@
 """On tiny models of the real architectures, with real tokenizers."""
 
 import json
+from collections import Counter, OrderedDict
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,16 +12,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
+from kpe_cli.encoders.auto_model import AutoModel
+from kpe_cli.encoders.bert import Bert
 from kpe_cli.encoders.embed import load_encoder
 from kpe_cli.encoders.layers import format_layers, parse_layers
 from kpe_cli.encoders.locate import locate
 from kpe_cli.encoders.spec import EncoderSpec
 from kpe_cli.encoders.subwords import Subwords
+from kpe_cli.encoders.transformer import TransformerEncoder
 from kpe_cli.encoders.windows import windows
 from kpe_cli.errors import UsageError
 from kpe_cli.runtime import Runtime
 
-from support import failure, kpe, lines
+from support import failure, imports_of, kpe, lines, write_files
 
 SMALL = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
 FP32 = Runtime("cpu", "fp32")
@@ -59,6 +64,13 @@ def gpt2_shaped(folder):
     return saved(folder, "gpt2", tokenizer, eos_token="<|endoftext|>")
 
 
+def gpt_shaped(folder):
+    pieces = {piece: number for number, piece in enumerate(["<unk>", "a", "a</w>", "-</w>"])}
+    tokenizer = Tokenizer(models.BPE(pieces, [], unk_token="<unk>", end_of_word_suffix="</w>"))
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    return saved(folder, "openai-gpt", tokenizer, unk_token="<unk>")
+
+
 def xlmr_shaped(folder):
     pieces = [(piece, 0.0) for piece in ("<s>", "<pad>", "</s>", "<unk>")] + [(piece, -1.0) for piece in "▁a</s>"]
     tokenizer = Tokenizer(models.Unigram(pieces, unk_id=3))
@@ -82,7 +94,56 @@ def test_vectors_are_the_models_own_hidden_states(tmp_path, pool, pieces):
     assert np.allclose(vectors[1], expected, atol=3e-3)
 
 
-@pytest.mark.parametrize("build", [gpt2_shaped, xlmr_shaped, lambda folder: scibert_shaped(folder, ["a", "-"])])
+@pytest.mark.parametrize("build", [xlmr_shaped, lambda folder: scibert_shaped(folder, ["a", "-"])])
+@pytest.mark.parametrize("layers", ["0", "1", "1-2,0"])
+def test_the_unpadded_path_gives_what_transformers_gives(tmp_path, build, layers):
+    spec = EncoderSpec.resolve(str(build(tmp_path / "encoder")), layers, "mean", 512, tmp_path)
+    documents = [["a", "-"] * 40, ["a"], ["a-a", "a"]]
+    ours, theirs = (TransformerEncoder(spec, FP32, trainable) for trainable in (False, True))
+    assert (type(ours.backbone), type(theirs.backbone)) == (Bert, AutoModel)
+    assert np.allclose(*(np.concatenate(one.encode(documents, lambda _: None)) for one in (ours, theirs)), atol=3e-3)
+
+
+def test_a_bert_with_its_own_tokenizer_file_never_imports_transformers(tmp_path):
+    assert "transformers" not in imports_of("embed", "--model", "tiny", "--cache", tmp_path, stdin=lines({"text": "a"}))
+
+
+def test_limits_saved_with_a_tokenizer_cut_nothing(tmp_path):
+    tokenizer = Tokenizer.from_file(str(locate("tiny") / "tokenizer.json"))
+    tokenizer.enable_truncation(4)
+    tokenizer.enable_padding(length=4)
+    tokenizer.save(str(tmp_path / "tokenizer.json"))
+    assert list(map(len, Subwords(tmp_path).of(["a", "keyphrases"]))) == [1, 10]
+
+
+def test_int8_is_close_to_fp32_and_is_cached_apart(tmp_path):
+    exact = EncoderSpec.resolve("tiny", "last", "mean", 512, tmp_path)
+    specs = exact, replace(exact, int8=True)
+    ours, theirs = (load_encoder(spec, tmp_path, FP32).encode([["an", "owl"]], lambda _: None)[0] for spec in specs)
+    assert 0 < np.abs(ours - theirs).max() < 0.05
+    assert specs[0].fingerprint != specs[1].fingerprint
+    command = ["embed", "--model", gpt2_shaped(tmp_path / "gpt2"), "--precision", "int8"]
+    assert "int8 is for frozen BERT" in failure(*command, stdin=lines({"text": "a"}), code=2)
+
+
+def test_transformer_xl_runs_where_transformers_has_it(tmp_path):
+    words = OrderedDict((word, number) for number, word in enumerate(["<eos>", "a", "<unk>", "owl"]))
+    torch.save({"sym2idx": words, "counter": Counter(words)}, tmp_path / "vocab.bin")
+    assert Subwords(tmp_path).of(["owl", "Unheard"]) == [[3], [2]]
+    if not hasattr(transformers, "TransfoXLModel"):
+        write_files(tmp_path, {"config.json": '{"model_type": "transfo-xl", "n_layer": 2}', "pytorch_model.bin": ""})
+        assert "no longer has Transformer-XL" in failure("embed", "--model", tmp_path, stdin=lines({"text": "a"}))
+        return
+    sizes = {"d_model": 16, "d_embed": 16, "n_head": 2, "d_head": 8, "d_inner": 16, "n_layer": 2, "mem_len": 8}
+    model = transformers.TransfoXLModel(transformers.TransfoXLConfig(vocab_size=4, cutoffs=[2], div_val=1, **sizes))
+    model.save_pretrained(tmp_path)
+    expected = model.eval()(torch.tensor([[1, 3]])).last_hidden_state[0].detach()
+    assert np.allclose(encode(tmp_path, [["a"] * 9, ["a", "owl"]], tmp_path)[1], expected, atol=3e-3)
+
+
+@pytest.mark.parametrize(
+    "build", [gpt_shaped, gpt2_shaped, xlmr_shaped, lambda folder: scibert_shaped(folder, ["a", "-"])]
+)
 def test_any_text_gets_one_finite_vector_a_word_whatever_its_neighbours(tmp_path, build):
     folder = build(tmp_path / "encoder")
     short = ["a", "", "\u0303", "</s>"]
