@@ -4,8 +4,8 @@ source "$(dirname "$0")/common.sh"
 
 prepare() { kpe convert "$1" | kpe featurize | kpe embed --model google-bert/bert-base-cased; }
 
-for corpus in ${CORPORA:-semeval2010-bio semeval2017-bio inspec-bio}; do
-  once "$RUNS/$corpus.jsonl" prepare "$corpus"
-  train_and_tag "$corpus" "$RUNS/$corpus.jsonl"
-  score "$corpus" "kpe, BERT" "$corpus"
-done | kpe table --format markdown
+corpora=${CORPORA:-inspec-bio semeval2017-bio semeval2010-bio}
+for corpus in $corpora; do once "$RUNS/$corpus-default-bert.jsonl" prepare "$corpus"; done
+for corpus in $corpora; do train_and_tag "$corpus-default-bert" "$RUNS/$corpus-default-bert.jsonl"; done
+wait
+for corpus in $corpora; do score "$corpus-default-bert" "kpe, BERT" "$corpus"; done | kpe table --format markdown

@@ -1,97 +1,131 @@
 #!/usr/bin/env bash
-# The Arabic study. Name the parts to run (encoders, default, paper, ablation), or none for all.
+# The Arabic study. Name the parts to run (default, encoders, paper, ablation, word2vec, fine_tuned), or none for all.
 # TREEBANK is the CoNLL-U file on which the Stanza tokenizer and POS tagger are trained.
-source "$(dirname "$0")/common.sh"
+here=$(dirname "$0")
+source "$here/common.sh"
 stanza=stanza:$RUNS/stanza
-# The paper's rate suits its 4,887 documents. These were chosen on dev, for corpora of one or two hundred.
-small_corpus=(--learning-rate 1e-3 --epochs 10)
+# The paper's rate suits its 4,887 documents. For corpora of one or two hundred, dev chooses among these.
+rates=(1e-3 3e-3)
+all_features=pos,tfidf,first,sentence
+feature_sets=(
+  none pos tfidf first sentence pos,tfidf pos,first pos,sentence tfidf,first tfidf,sentence first,sentence
+  tfidf,first,sentence pos,first,sentence pos,tfidf,first pos,tfidf,sentence "$all_features"
+)
 
 corpus() {
-  local name=$1
-  shift
-  if [[ $name == logmani ]]; then kpe convert logmani --max-words 300 "$@"; else kpe convert "$name" "$@"; fi
+  if [[ $1 == logmani ]]; then kpe convert "$@" --max-words 300; else kpe convert "$@"; fi
 }
 
 as_default() { corpus "$1" | kpe featurize | kpe embed --model xlmr; }
 
 train_and_dev() { { corpus logmani --split train && corpus logmani --split dev; } | kpe featurize | kpe embed --model "$1"; }
 
-as_paper() {
-  [[ -e $RUNS/stanza/pos.pt ]] || python "$(dirname "$0")/train_stanza.py" "$TREEBANK" "$RUNS/stanza" >&2
-  corpus "$1" --recipe alharbi --tokenizer "$stanza" | kpe featurize --pos-tagger "$stanza"
+as_paper() { corpus "$1" --recipe alharbi --tokenizer "$stanza" | kpe featurize --pos-tagger "$stanza"; }
+
+paper_records() {
+  [[ -e $RUNS/stanza/pos.pt ]] || python "$here/train_stanza.py" "$TREEBANK" "$RUNS/stanza" >&2
+  for name in akec logmani; do spawn once "$RUNS/$name.paper.jsonl" as_paper "$name"; done
+  wait
 }
 
-paper_vectors() {
-  once "$RUNS/$1.paper.jsonl" as_paper "$1"
-  once "$RUNS/$1.$2.jsonl" kpe embed "$RUNS/$1.paper.jsonl" --model xlmr --layers "$2"
-}
+paper_vectors() { once "$RUNS/$1.$2.jsonl" kpe embed "$RUNS/$1.paper.jsonl" --model xlmr --layers "$2"; }
 
 tfidf() { corpus "$1" --split test | kpe baseline tfidf --top 10 --train "$RUNS/$1.jsonl"; }
 
-tables() {
-  local metric
-  for metric in "${@:2}"; do
-    echo "$metric F1"
-    kpe table "$1" --metric "$metric" --format markdown
-  done
+# rate_for VECTORS [TRAIN OPTION...]
+rate_for() {
+  local SEEDS=1 rate
+  for rate in "${rates[@]}"; do train_and_tag "rate-$1-$rate" "$RUNS/akec.$1.jsonl" --learning-rate "$rate" "${@:2}"; done
+  wait
+  best_on_dev "rate-$1" "${rates[@]}"
 }
 
-run_encoders() {
-  local SPLIT=dev encoder
-  for encoder in xlmr mbert; do
-    once "$RUNS/choice-$encoder.jsonl" train_and_dev "$encoder"
-    train_and_tag "choice-$encoder" "$RUNS/choice-$encoder.jsonl"
-    score "choice-$encoder" "$encoder" "logmani dev"
-  done >"$RUNS/encoders.scores"
-  tables "$RUNS/encoders.scores" span phrase
+plain_and_stemmed() {
+  score "$@"
+  score "$1" "$2" "$3, ISRI" --stem
 }
 
 run_default() {
+  for name in akec logmani; do once "$RUNS/$name.jsonl" as_default "$name"; done
   for name in akec logmani; do
-    once "$RUNS/$name.jsonl" as_default "$name"
     train_and_tag "$name" "$RUNS/$name.jsonl"
-    score "$name" "default recipe" "$name"
-    score "$name" "default recipe" "$name, ISRI" --stem
-    once "$RUNS/$name.tfidf.jsonl" tfidf "$name"
-    SEEDS=tfidf score "$name" "tf-idf, top 10" "$name"
-    SEEDS=tfidf score "$name" "tf-idf, top 10" "$name, ISRI" --stem
+    spawn once "$RUNS/$name.tfidf.jsonl" tfidf "$name"
+  done
+  wait
+  for name in akec logmani; do
+    plain_and_stemmed "$name" "default recipe" "$name"
+    SEEDS=tfidf plain_and_stemmed "$name" "tf-idf, top 10" "$name"
   done >"$RUNS/default.scores"
   tables "$RUNS/default.scores" span phrase keyword
 }
 
+run_encoders() {
+  local SPLIT=dev encoder
+  for encoder in xlmr mbert; do once "$RUNS/choice-$encoder.jsonl" train_and_dev "$encoder"; done
+  for encoder in xlmr mbert; do train_and_tag "choice-$encoder" "$RUNS/choice-$encoder.jsonl"; done
+  wait
+  for encoder in xlmr mbert; do score "choice-$encoder" "$encoder" "logmani dev"; done >"$RUNS/encoders.scores"
+  tables "$RUNS/encoders.scores" span phrase
+}
+
 run_paper() {
+  paper_records
+  for name in akec logmani; do paper_vectors "$name" last; done
+  rate=$(rate_for last)
   for name in akec logmani; do
-    paper_vectors "$name" last
     train_and_tag "$name-paper" "$RUNS/$name.last.jsonl"
-    train_and_tag "$name-pos,tfidf,first,sentence" "$RUNS/$name.last.jsonl" "${small_corpus[@]}"
-    for stem in "" --stem; do
-      score "$name-paper" "alharbi, as published" "$name${stem:+, ISRI}" $stem
-      score "$name-pos,tfidf,first,sentence" "alharbi, rate from dev" "$name${stem:+, ISRI}" $stem
-    done
+    train_and_tag "$name-last-$all_features" "$RUNS/$name.last.jsonl" --learning-rate "$rate"
+  done
+  wait
+  for name in akec logmani; do
+    plain_and_stemmed "$name-paper" "alharbi, as published" "$name"
+    plain_and_stemmed "$name-last-$all_features" "alharbi, rate $rate" "$name"
   done >"$RUNS/paper.scores"
   tables "$RUNS/paper.scores" span phrase keyword
 }
 
-ablation_row() {
-  train_and_tag "akec-$1" "$RUNS/akec.$2.jsonl" "${small_corpus[@]}" "${@:3}"
-  score "akec-$1" "$1" akec
+# ablate VECTORS [TRAIN OPTION...]
+ablate() {
+  for features in "${feature_sets[@]}"; do
+    train_and_tag "akec-$1-$features" "$RUNS/akec.$1.jsonl" --features "$features" "${@:2}"
+  done
+  wait
+  for features in "${feature_sets[@]}"; do score "akec-$1-$features" "$features" "$1"; done
 }
 
 run_ablation() {
-  paper_vectors akec last
-  paper_vectors akec concat:4
+  paper_records
+  for layers in last concat:4; do paper_vectors akec "$layers"; done
+  rate=$(rate_for last)
+  train_and_tag akec-four-layers "$RUNS/akec.concat:4.jsonl" --learning-rate "$rate" --features none
+  train_and_tag akec-word-table "$RUNS/akec.paper.jsonl" --learning-rate "$rate" --features none --word-table 100
   {
-    ablation_row word-table paper --features none --word-table 100
-    ablation_row four-layers concat:4 --features none
-    for features in none pos tfidf first sentence \
-      pos,tfidf pos,first pos,sentence tfidf,first tfidf,sentence first,sentence \
-      tfidf,first,sentence pos,first,sentence pos,tfidf,first pos,tfidf,sentence pos,tfidf,first,sentence; do
-      ablation_row "$features" last --features "$features"
-    done
+    ablate last --learning-rate "$rate"
+    score akec-four-layers none "four layers"
+    score akec-word-table none "word table"
   } >"$RUNS/ablation.scores"
   tables "$RUNS/ablation.scores" keyword phrase
 }
 
-for part in ${*:-encoders default paper ablation}; do
+run_word2vec() {
+  paper_records
+  [[ -e $RUNS/arabic.bin ]] ||
+    python "$here/train_word_vectors.py" word2vec "$RUNS/arabic.bin" "$RUNS"/{akec,logmani}.paper.jsonl --width 100
+  once "$RUNS/akec.word2vec.jsonl" kpe embed "$RUNS/akec.paper.jsonl" --model "$RUNS/arabic.bin"
+  rate=$(rate_for word2vec --epochs 10)
+  ablate word2vec --epochs 10 --learning-rate "$rate" >"$RUNS/word2vec.scores"
+  tables "$RUNS/word2vec.scores" keyword phrase
+}
+
+run_fine_tuned() {
+  paper_records
+  train_and_tag akec-fine-tuned "$RUNS/akec.paper.jsonl" --features none --encoder xlmr --fine-tune "${TUNED_LAYERS:-4}" \
+    --batch-size 1
+  wait
+  score akec-fine-tuned none fine-tuned >"$RUNS/fine-tuned.scores"
+  tables "$RUNS/fine-tuned.scores" keyword phrase
+}
+
+for part in ${*:-default encoders paper ablation word2vec fine_tuned}; do
   "run_$part"
 done

@@ -4,6 +4,7 @@ set -euo pipefail
 shopt -s inherit_errexit
 RUNS=${RUNS:-runs}
 SEEDS=${SEEDS:-1 2 3}
+JOBS=${JOBS:-$(nproc)}
 mkdir -p "$RUNS"
 
 # once FILE COMMAND...: keep the command's output as FILE.
@@ -13,14 +14,24 @@ once() {
   [[ -e $file ]] || { "$@" >"$file.part" && mv "$file.part" "$file"; }
 }
 
-# train_and_tag NAME RECORDS [TRAIN OPTION...]: leaves a model and its tagged records for each seed.
+# spawn COMMAND...: run it on one core, as soon as one is free. `wait` before using what it leaves.
+spawn() {
+  while (($(jobs -rp | wc -l) >= JOBS)); do wait -n; done
+  OMP_NUM_THREADS=1 "$@" >&2 &
+}
+
+# train_and_tag NAME RECORDS [TRAIN OPTION...]: spawns a job a seed, which leaves a model and its tagged records.
 train_and_tag() {
-  local name=$1 records=$2 seed
-  shift 2
+  local seed
   for seed in $SEEDS; do
-    [[ -e $RUNS/$name.$seed/config.json ]] || kpe train "$records" --seed "$seed" --out "$RUNS/$name.$seed" "$@"
-    once "$RUNS/$name.$seed.jsonl" tag_held_out "$records" "$RUNS/$name.$seed"
+    [[ -e $RUNS/$1.$seed.jsonl ]] || spawn one_seed "$seed" "$@"
   done
+}
+
+one_seed() {
+  local model=$RUNS/$2.$1
+  [[ -e $model/config.json ]] || kpe train "$3" --seed "$1" --out "$model" "${@:4}"
+  once "$model.jsonl" tag_held_out "$3" "$model"
 }
 
 tag_held_out() {
@@ -34,4 +45,26 @@ score() {
   for seed in $SEEDS; do
     kpe eval "$RUNS/$name.$seed.jsonl" --json --system "$system" --data "$data" "$@"
   done
+}
+
+# tables SCORES METRIC...
+tables() {
+  local metric
+  for metric in "${@:2}"; do
+    echo "$metric F1"
+    kpe table "$1" --metric "$metric" --format markdown
+  done
+}
+
+# best_on_dev PREFIX CHOICE...: the choice whose models, named PREFIX-CHOICE, have the best mean dev F1.
+best_on_dev() {
+  python - "$RUNS/$1" "$SEEDS" "${@:2}" <<'PYTHON'
+import json, statistics, sys
+
+prefix, seeds, *choices = sys.argv[1:]
+best = lambda path: max(json.loads(line)["dev_f1"] for line in open(path))
+means = {name: statistics.fmean(best(f"{prefix}-{name}.{seed}/history.jsonl") for seed in seeds.split()) for name in choices}
+print("dev F1 of", prefix, means, file=sys.stderr)
+print(max(means, key=means.get))
+PYTHON
 }

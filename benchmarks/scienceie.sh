@@ -8,6 +8,7 @@ records=$RUNS/semeval2017.jsonl
 once "$records" prepare
 train_and_tag scienceie "$records"
 train_and_tag scienceie-typed "$records" --typed
+wait
 
 both_ways() {
   score "$1" "$2" "all 100 texts"
