@@ -4,11 +4,13 @@ import codecs
 import io
 import os
 import re
+import shutil
 import sys
+import tempfile
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -107,6 +109,19 @@ class Source:
                 raise
             except Exception as error:  # Each decompressor has exception classes of its own.
                 raise KpeError(f"{self.name}: cannot be read ({error}); it may be cut short") from error
+
+
+@contextmanager
+def rereadable(path: Path, encoding: str) -> Iterator[Source]:
+    """A source that can be read twice, which takes a temporary copy if it is a pipe."""
+    source = Source.at(path, encoding)
+    if path != STANDARD_STREAM and path.is_file():
+        yield source
+        return
+    with source.open() as stream, tempfile.NamedTemporaryFile() as copy:
+        shutil.copyfileobj(stream, copy)
+        copy.flush()
+        yield replace(source, open=lambda: Path(copy.name).open("rb"))  # noqa: SIM115 (the reader closes it)
 
 
 def check_length(text: str, where: str) -> None:

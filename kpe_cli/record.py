@@ -67,6 +67,7 @@ class Document:
     features: dict[str, list[Any]] | None = None
     vectors: list[dict[str, Any]] | None = None
     predicted: list[Phrase] | None = None
+    span_scores: list[tuple[int, int, float]] | None = None
     tagger: dict[str, Any] | None = None
     extra: dict[str, Any] = field(default_factory=dict)
     source: str = field(default="", compare=False)

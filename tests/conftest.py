@@ -33,3 +33,15 @@ def model(embedded, tmp_path_factory):
     folder = tmp_path_factory.mktemp("trained") / "model"
     kpe("train", "--out", folder, "--epochs", 25, "--batch-size", 2, "--hidden", 32, "--projection", 64, stdin=embedded)
     return folder
+
+
+@pytest.fixture
+def encoded(monkeypatch):
+    """The documents that a transformer is run on, as they come."""
+    from kpe_cli.encoders.transformer import TransformerEncoder
+
+    seen, encode = [], TransformerEncoder.encode
+    monkeypatch.setattr(
+        TransformerEncoder, "encode", lambda self, words, advance: seen.extend(words) or encode(self, words, advance)
+    )
+    return seen

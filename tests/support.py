@@ -6,6 +6,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
 from typer.testing import CliRunner
 
 from kpe_cli.commands.app import build_app
@@ -63,6 +64,14 @@ def document(text):
 def mentions(record, field="gold"):
     """Each phrase's text, with the text at each of its spans."""
     return {phrase["text"]: [record["text"][start:end] for start, end in phrase["spans"]] for phrase in record[field]}
+
+
+def assert_alike(ours, theirs):
+    """The same phrases, and the same scores but for rounding."""
+    for one, other in zip(ours, theirs, strict=True):
+        expected = {json.dumps(phrase["spans"]): phrase["score"] for phrase in other["predicted"]}
+        found = {json.dumps(phrase["spans"]): phrase["score"] for phrase in one["predicted"]}
+        assert found == pytest.approx(expected, abs=0.02)
 
 
 def write_files(folder, files):

@@ -12,7 +12,7 @@ from kpe_cli.corpora.schema import OWN_FIELDS
 
 from support import FIXTURES, ROOT, kpe
 
-LAYERS = ["commands", "views", "baselines", "model", "scoring", "encoders", "features", "corpora", "text"]
+LAYERS = ["commands", "cluster", "views", "baselines", "model", "scoring", "encoders", "features", "corpora", "text"]
 
 
 def test_records_follow_the_published_schema(model, embedded):

@@ -14,13 +14,16 @@ from kpe_cli import __version__
 from kpe_cli.commands import (
     attention,
     baseline,
+    cache,
     convert,
     embed,
     evaluate,
     export,
     featurize,
+    fetch,
     report,
     stats,
+    submit,
     table,
     tag,
     train,
@@ -43,6 +46,9 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "table": table.table,
     "stats": stats.stats,
     "export": export.export,
+    "fetch": fetch.fetch,
+    "submit": submit.submit,
+    "cache": cache.cache,
 }
 _SIGNAL_EXIT_BASE = 128
 _SIGPIPE = 13

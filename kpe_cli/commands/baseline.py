@@ -38,7 +38,7 @@ def baseline(
     collection = []
     documents = options.texts_or_records(text, files, encoding, on_error)
     if train:
-        collection = list(options.training_records(train, encoding, on_error))
+        collection = list(options.split_records(train, "train", encoding, on_error))
     elif chosen.learns == "frequencies":
         documents = collection = list(documents)
     ranker = chosen.make(collection) if keyword_share is None else partial(textrank, share=keyword_share)

@@ -28,6 +28,7 @@ def embed(
     pool: Annotated[str | None, Option(help="From subwords to a word: mean (the default), first or last.")] = None,
     window: Annotated[int, Option(min=16, help="The most subwords that the encoder reads at once.")] = DEFAULT_WINDOW,
     recipe: options.RecipeName = None,
+    shard: options.ShardChoice = None,
     cache: options.Cache = None,
     device: options.Device = "auto",
     precision: options.Precision = "auto",
@@ -38,7 +39,8 @@ def embed(
 ) -> None:
     """Cache a vector for each word, and add a reference to them."""
     root, runtime = cache_folder(cache), options.use_runtime(device, threads, precision)
-    recipe, documents = options.recipe_name(options.records(files, encoding, on_error), recipe)
+    documents = options.records(files, encoding, on_error, options.parse_shard(shard))
+    recipe, documents = options.recipe_name(documents, recipe)
     documents = options.under_recipe(documents, recipe)
     defaults, int8 = RECIPES[recipe], precision == "int8"
     with progress("embedded", quiet=out is None and sys.stdout.isatty()) as advance:

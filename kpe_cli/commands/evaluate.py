@@ -48,7 +48,9 @@ def evaluate(
     documents: Iterable[Document] = in_one_split(options.records([gold] if gold else files, encoding, on_error), split)
     if gold:
         documents = joined(documents, files or [STANDARD_STREAM])
-    seen = set(map(text_identity, options.training_records(unseen_in, encoding, on_error))) if unseen_in else set()
+    seen = (
+        set(map(text_identity, options.split_records(unseen_in, "train", encoding, on_error))) if unseen_in else set()
+    )
     rival = None
     if against:
         documents = list(documents)

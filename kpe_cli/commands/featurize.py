@@ -18,6 +18,7 @@ def featurize(
         str | None, Option(help="camel or stanza, each with an optional :FOLDER. If not given, camel for Arabic.")
     ] = None,
     recipe: options.RecipeName = None,
+    shard: options.ShardChoice = None,
     device: options.Device = "auto",
     threads: options.Threads = None,
     encoding: options.Encoding = "utf-8",
@@ -26,7 +27,8 @@ def featurize(
 ) -> None:
     """Add per-token features, each computed from its own document alone."""
     options.use_runtime(device, threads)
-    recipe, documents = options.recipe_name(options.records(files, encoding, on_error), recipe)
+    documents = options.records(files, encoding, on_error, options.parse_shard(shard))
+    recipe, documents = options.recipe_name(documents, recipe)
     names = stage.parse_features(features or RECIPES[recipe].features + ",pos" * bool(pos_tagger))
     if pos_tagger and stage.POS not in names:
         raise UsageError("--pos-tagger needs pos among --features")

@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+import itertools
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -9,11 +10,12 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from kpe_cli.corpora.records import complete, plain_document, read_records
+from kpe_cli.corpora.records import read_blocks, read_records, text_document
 from kpe_cli.errors import KpeError, UsageError, choose
 from kpe_cli.model.recipes import RECIPES
 from kpe_cli.record import Document, Preparation
 from kpe_cli.runtime import Runtime
+from kpe_cli.shards import Shard
 from kpe_cli.streams import peek
 from kpe_cli.text import stanza_tools
 from kpe_cli.text.prepare import prepare_like
@@ -42,6 +44,9 @@ PredictionFormat = Annotated[
     Literal["jsonl", "tsv", "pretty"] | None,
     Option("--format", help="If not given, pretty on a terminal and otherwise jsonl."),
 ]
+ShardChoice = Annotated[
+    str | None, Option(metavar="I/N", help="Do part I of N, from 0. The parts' outputs, in order, are the whole.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 
@@ -51,29 +56,42 @@ def use_runtime(device: str, threads: int | None, precision: str = "auto") -> Ru
     return runtime
 
 
-def records(files: list[Path] | None, encoding: str, on_error: ErrorPolicy) -> Iterator[Document]:
-    return read_records(files or [], encoding, on_error is ErrorPolicy.skip)
+def records(
+    files: list[Path] | None, encoding: str, on_error: ErrorPolicy, shard: Shard | None = None
+) -> Iterator[Document]:
+    return read_records(files or [], encoding, on_error is ErrorPolicy.skip, shard)
 
 
-def training_records(path: Path, encoding: str, on_error: ErrorPolicy) -> Iterator[Document]:
-    first, documents = peek(item for item in records([path], encoding, on_error) if item.split in ("train", None))
+def parse_shard(text: str | None) -> Shard | None:
+    return None if text is None else Shard.parse(text)
+
+
+def split_records(path: Path, split: str, encoding: str, on_error: ErrorPolicy) -> Iterator[Document]:
+    """The records of one split, and those with none."""
+    first, documents = peek(item for item in records([path], encoding, on_error) if item.split in (split, None))
     if first is None:
-        raise KpeError(f"{path}: no record has split train, or no split")
+        raise KpeError(f"{path}: no record has split {split}, or no split")
     return documents
+
+
+def text_or_record_blocks(
+    texts: list[str] | None, files: list[Path] | None, encoding: str, on_error: ErrorPolicy, shard: Shard | None = None
+) -> Iterable[list[Document]]:
+    if not texts:
+        return read_blocks(files or [], encoding, on_error is ErrorPolicy.skip, shard)
+    if files or shard:
+        raise UsageError("--text goes with neither files nor --shard")
+    try:
+        decoded = [os.fsencode(text).decode() for text in texts]
+    except UnicodeDecodeError:
+        raise UsageError("--text is not UTF-8; put the text in a .txt file and name its --encoding") from None
+    return [[text_document(number, text, "--text") for number, text in enumerate(decoded, 1)]]
 
 
 def texts_or_records(
     texts: list[str] | None, files: list[Path] | None, encoding: str, on_error: ErrorPolicy
 ) -> Iterable[Document]:
-    if not texts:
-        return read_records(files or [], encoding, on_error is ErrorPolicy.skip, text_files=True)
-    if files:
-        raise UsageError("give --text or files, not both")
-    try:
-        decoded = [os.fsencode(text).decode() for text in texts]
-    except UnicodeDecodeError:
-        raise UsageError("--text is not UTF-8; put the text in a .txt file and name its --encoding") from None
-    return [complete(plain_document(str(number), text, "--text")) for number, text in enumerate(decoded, 1)]
+    return itertools.chain.from_iterable(text_or_record_blocks(texts, files, encoding, on_error))
 
 
 def recipe_name(documents: Iterable[Document], chosen: str | None) -> tuple[str, Iterator[Document]]:

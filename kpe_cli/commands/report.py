@@ -9,6 +9,7 @@ from kpe_cli.corpora.schema import Json
 from kpe_cli.errors import BadRecord, KpeError, choose
 from kpe_cli.files import Source
 from kpe_cli.model.builtin import model_folder
+from kpe_cli.model.layout import HISTORY, current, network_folders
 from kpe_cli.record import SPLITS, distinct_spans
 from kpe_cli.scoring.selection import ALL_SPLITS, in_one_split, join_by_id, read_predictions
 from kpe_cli.text.matching import phrase_key
@@ -37,18 +38,24 @@ def report(
         systems.append(list(join_by_id(systems[0], predictions, split)))
     seen = None
     if train:
-        training = options.training_records(train, encoding, on_error)
+        training = options.split_records(train, "train", encoding, on_error)
         seen = {phrase_key(item.text[start:end]) for item in training for start, end in distinct_spans(item.gold)}
-    write_chunks([report_page(systems, {name: _history(name) for name in model or ()}, seen)], out)
+    histories: dict[str, list[Json]] = {}
+    for name in model or ():
+        folders = network_folders(model_folder(name))
+        histories |= {
+            f"{name} #{number}" if folders[1:] else name: _history(folder) for number, folder in enumerate(folders, 1)
+        }
+    write_chunks([report_page(systems, histories, seen)], out)
 
 
-def _history(model: str) -> list[Json]:
+def _history(folder: Path) -> list[Json]:
     def epoch(entry: Json, where: str, _: str) -> Json:
         if not all(isinstance(entry.get(name), int | float) for name in ("train_loss", "dev_loss")):
             raise BadRecord(where, "this is no epoch of a kpe model's history")
         return entry
 
-    path = model_folder(model) / "history.jsonl"
+    path = current(folder, HISTORY)
     if not (epochs := list(parse_each(json_lines(Source.at(path), epoch)))):
         raise KpeError(f"{path} is empty; copy the model again")
     return epochs

@@ -1,5 +1,6 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -18,10 +19,18 @@ def tag(
     files: options.Files = None,
     text: options.Text = None,
     model: Annotated[
-        list[str] | None, Option(help=f"A model's folder, or {' or '.join(BUILT_IN)}. If not given, by language.")
+        list[str] | None,
+        Option(
+            help=f"A model's folder, or {' or '.join(BUILT_IN)}; repeat for an ensemble. If not given, by language."
+        ),
     ] = None,
     top: Annotated[int | None, Option(min=1, help="Give the best K phrases, whatever the threshold.")] = None,
     threshold: Annotated[float | None, Option(min=0, max=1, help="Stop here, not at the model's threshold.")] = None,
+    dev: Annotated[
+        Path | None, Option(help="Records whose dev split calibrates scores and sets the threshold.")
+    ] = None,
+    soft: Annotated[bool, Option("--soft", help="Add every likely span's probability, for train --distil.")] = False,
+    shard: options.ShardChoice = None,
     output_format: options.PredictionFormat = None,
     encoder: Annotated[list[str] | None, Option(help="Where the model's encoder is now, if it has moved.")] = None,
     tokenizer: Annotated[str | None, Option(help="stanza:FOLDER, if the model's tokenizer has moved.")] = None,
@@ -35,21 +44,22 @@ def tag(
     out: options.Out = None,
 ) -> None:
     """Find keyphrases in raw text or in records, and add them as `predicted`."""
-    if model and len(model) > 1:
-        raise UsageError("give --model once; this version has no ensembles")
-    runtime = options.use_runtime(device, threads, precision)
-    documents = sparing(out, options.texts_or_records(text, files, encoding, on_error))
+    if soft and output_format not in (None, "jsonl"):
+        raise UsageError("--soft needs --format jsonl")
+    runtime, part = options.use_runtime(device, threads, precision), options.parse_shard(shard)
+    blocks = sparing(out, options.text_or_record_blocks(text, files, encoding, on_error, part))
 
     from kpe_cli.model import tag as stage
+    from kpe_cli.model.extractor import Cut, Relocation
 
-    def extractor(name: str) -> stage.Extractor:
-        moved = stage.Relocation(encoder or (), tokenizer, pos_tagger)
-        return stage.Extractor(name, cache_folder(cache), runtime, moved)
-
+    moved = Relocation(encoder or (), tokenizer, pos_tagger)
+    extractor_for = stage.choose_extractors(model or (), cache_folder(cache), runtime, moved)
+    if dev:
+        stage.fit_on(list(options.split_records(dev, "dev", encoding, on_error)), extractor_for)
     on_terminal = out is None and sys.stdout.isatty()
     with progress("tagged", quiet=on_terminal) as advance:
-        tagged = _counted(stage.tag(documents, extractor, model[0] if model else None, top, threshold), advance)
-        write_chunks(render(tagged, output_format, on_terminal), out)
+        tagged = _counted(stage.tag(blocks, extractor_for, Cut(top, threshold), soft), advance)
+        write_chunks(render(tagged, output_format, on_terminal, header=not (part and part.index)), out)
 
 
 def _counted(documents: Iterable[Document], advance: Callable[[int], None]) -> Iterator[Document]:

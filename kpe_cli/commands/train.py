@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,8 +10,10 @@ from kpe_cli.encoders.spec import DEFAULT_WINDOW, EncoderSpec
 from kpe_cli.errors import UsageError
 from kpe_cli.features.featurize import parse_features
 from kpe_cli.files import cache_folder
-from kpe_cli.model.recipes import ALL_LAYERS, FINE_TUNING, RECIPES, Settings
+from kpe_cli.model.layout import check_writable
+from kpe_cli.model.recipes import ALL_LAYERS, FINE_TUNING, RECIPES, Settings, adapting
 from kpe_cli.model.training_data import gather
+from kpe_cli.record import Document
 
 
 def train(
@@ -20,12 +23,21 @@ def train(
     recipe: options.RecipeName = None,
     features: Annotated[str | None, Option(help="The features to use. If not given, those of the records.")] = None,
     seed: Annotated[int | None, Option(help="The same seed gives the same model.")] = None,
+    seeds: Annotated[int, Option(min=1, help="Train this many networks, from --seed upwards, into one ensemble.")] = 1,
+    init: Annotated[
+        str | None, Option(metavar="MODEL", help="Start from this model; the records then need no other stage.")
+    ] = None,
+    distil: Annotated[
+        float | None, Option(help="Learn from what tag --soft added, with this weight against gold, up to 1.")
+    ] = None,
     epochs: Annotated[int | None, Option(help="Passes over the training set.")] = None,
     typed: Annotated[bool | None, Option(help="Learn the spans' types too.")] = None,
     fine_tune: Annotated[
         str | None, Option(metavar="all|N", help="Train --encoder too: all of it, or its top N layers.")
     ] = None,
-    encoder: Annotated[str | None, Option(help="The transformer to fine-tune; the records then need no embed.")] = None,
+    encoder: Annotated[
+        str | None, Option(help="The transformer to fine-tune, or where --init's encoder has moved.")
+    ] = None,
     encoder_learning_rate: Annotated[float | None, Option(help="The fine-tuned layers' highest rate.")] = None,
     batch_size: Annotated[int | None, Option(help="Passages a step.")] = None,
     optimizer: Annotated[Literal["adamw", "sgd"] | None, Option(help="The optimiser.")] = None,
@@ -68,24 +80,42 @@ def train(
     on_error: options.OnError = options.ErrorPolicy.stop,
 ) -> None:
     """Train a tagger on split train, selecting on dev. Settings not given are the recipe's."""
-    runtime = options.use_runtime(device, threads, precision)
-    recipe, documents = options.recipe_name(options.records(files, encoding, on_error), recipe)
+    runtime, root = options.use_runtime(device, threads, precision), cache_folder(cache)
     given = {field.name: value for field in fields(Settings) if (value := context.params[field.name]) is not None}
     if projection is not None:
         given.setdefault("square_projection", False)
-    if (fine_tune is None) != (encoder is None):
+    if not init and (fine_tune is None) != (encoder is None):
         raise UsageError("--fine-tune and --encoder go together")
     if fine_tune is not None:
         given = FINE_TUNING | given | {"fine_tune": _layer_count(fine_tune)}
-    settings = replace(RECIPES[recipe].settings, **given)
-    root = cache_folder(cache)
-    to_tune = EncoderSpec.resolve(encoder, "last", RECIPES[recipe].pool, DEFAULT_WINDOW, root) if encoder else None
-    chosen = parse_features(features) if features else None
-    data = gather(documents, recipe, settings, chosen, parse_features(RECIPES[recipe].features))
+    if init and (recipe or features):
+        raise UsageError("with --init, the recipe and the features are those of the model")
+    check_writable(out)
+    documents: Iterable[Document] = options.records(files, encoding, on_error)
 
     from kpe_cli.model import train as stage
+    from kpe_cli.model.extractor import Extractor, Relocation
+    from kpe_cli.model.start import prepared_for
 
-    stage.train(data, settings, out, root, runtime, to_tune)
+    origins, to_tune = [], None
+    if init:
+        start = Extractor([init], root, runtime, Relocation([encoder] if encoder else ()))
+        origins = start.model.members
+        settings = adapting(origins[0].inputs.settings, given)
+        recipe, chosen = origins[0].prepared.recipe, origins[0].inputs.features.names
+        data = gather(prepared_for(origins[0], documents, start.supply), recipe, settings, chosen, ())
+    else:
+        recipe, documents = options.recipe_name(documents, recipe)
+        defaults = RECIPES[recipe]
+        settings = replace(defaults.settings, **given)
+        to_tune = EncoderSpec.resolve(encoder, "last", defaults.pool, DEFAULT_WINDOW, root) if encoder else None
+        wanted = parse_features(features) if features else None
+        data = gather(documents, recipe, settings, wanted, parse_features(defaults.features))
+    runs = stage.with_seeds(stage.Run(data, settings, to_tune), seeds, origins)
+    if seeds == 1:
+        stage.train(runs[0], out, root, runtime)
+    else:
+        stage.train_ensemble(runs, out, root, runtime)
 
 
 def _layer_count(choice: str) -> int:

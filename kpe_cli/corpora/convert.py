@@ -104,7 +104,7 @@ def _shorten(document: Document, words: int) -> bool:
     document.text = document.text[:length]
     offsets = [span for span in document.offsets if span[1] <= length]
     set_tokens(document, offsets, [start for start in document.sentences if start < len(offsets)])
-    document.features = document.vectors = document.predicted = document.tagger = None
+    document.features = document.vectors = document.predicted = document.span_scores = document.tagger = None
     for phrase in document.gold or ():
         kept = [(span, kind) for span, kind in phrase.typed_spans() if span[1] <= length]
         phrase.spans, phrase.present = [span for span, _ in kept], bool(kept)

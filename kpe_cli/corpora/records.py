@@ -1,16 +1,28 @@
 """Streams of kpe's own records, as every stage after `convert` reads and writes them."""
 
+import itertools
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from kpe_cli.corpora.schema import Json, dump_line, from_json, load_object, to_json
 from kpe_cli.errors import BadRecord, KpeError
-from kpe_cli.files import STANDARD_STREAM, UNDECODED_BYTE, Source, check_length, is_standard_output, open_output
+from kpe_cli.files import (
+    STANDARD_STREAM,
+    UNDECODED_BYTE,
+    Source,
+    check_length,
+    is_standard_output,
+    open_output,
+    rereadable,
+)
 from kpe_cli.record import Document
+from kpe_cli.shards import Shard, in_blocks
 from kpe_cli.streams import peek
 from kpe_cli.text.language import detect_language
 from kpe_cli.text.prepare import set_tags, tokenize
@@ -40,7 +52,17 @@ def parse_each(parsers: Iterable[Callable[[], T]], skip_bad: bool = False) -> It
         log.warning("skipped %d bad record%s", skipped, "s" * (skipped != 1))
 
 
-def json_lines(source: Source, parse: Callable[[Json, str, str], T]) -> Iterator[Callable[[], T]]:
+@dataclass(slots=True)
+class Unparsed(Generic[T]):
+    parse: Callable[[], T]
+    size: int
+    """In bytes."""
+
+    def __call__(self) -> T:
+        return self.parse()
+
+
+def json_lines(source: Source, parse: Callable[[Json, str, str], T]) -> Iterator[Unparsed[T]]:
     """A parser for each line. `parse` gets the object, its place, and its line number as a fallback id."""
 
     def parse_line(line: str, where: str) -> T:
@@ -50,7 +72,8 @@ def json_lines(source: Source, parse: Callable[[Json, str, str], T]) -> Iterator
         if line.startswith(_FAILURE_MARK):
             raise KpeError(f"{where}: the input is incomplete, because the stage that wrote it failed")
         if not line.isspace():
-            yield partial(parse_line, line, where)
+            size = len(line) if line.isascii() else len(line.encode(errors="replace"))
+            yield Unparsed(partial(parse_line, line, where), size)
 
 
 def plain_document(identifier: str, text: str, where: str) -> Document:
@@ -72,23 +95,56 @@ def complete(document: Document) -> Document:
     return document
 
 
+def text_document(number: int, text: str, where: str) -> Document:
+    return complete(plain_document(str(number), text, where))
+
+
 def read_records(
-    paths: Sequence[Path], encoding: str = "utf-8", skip_bad: bool = False, text_files: bool = False
+    paths: Sequence[Path], encoding: str = "utf-8", skip_bad: bool = False, shard: Shard | None = None
 ) -> Iterator[Document]:
-    """With `text_files`, a `.txt` file is one document."""
+    parsers = itertools.chain.from_iterable(_blocks(paths, encoding, False, shard))
+    return map(complete, parse_each(parsers, skip_bad))
 
-    def read_text(source: Source) -> Document:
-        return plain_document(source.path.stem, source.text(), source.name)
 
-    def parsers() -> Iterator[Callable[[], Document]]:
-        for path in paths or [STANDARD_STREAM]:
-            source = Source.at(path, encoding)
-            if text_files and source.suffix == ".txt":
-                yield partial(read_text, source)
-            else:
-                yield from json_lines(source, from_json)
+def read_blocks(
+    paths: Sequence[Path], encoding: str, skip_bad: bool, shard: Shard | None = None
+) -> Iterator[list[Document]]:
+    """The documents that may share a batch. A `.txt` file is one document."""
 
-    return map(complete, parse_each(parsers(), skip_bad))
+    def parsers() -> Iterator[Callable[[], Document | None]]:
+        for block in _blocks(paths, encoding, True, shard):
+            yield from block
+            yield lambda: None
+
+    documents = []
+    for document in parse_each(parsers(), skip_bad):
+        if document:
+            documents.append(complete(document))
+        elif documents:
+            yield documents
+            documents = []
+
+
+def _blocks(
+    paths: Sequence[Path], encoding: str, text_files: bool, shard: Shard | None
+) -> Iterator[list[Unparsed[Document]]]:
+    def unparsed(path: Path, source: Source) -> Iterable[Unparsed[Document]]:
+        if text_files and source.suffix == ".txt":
+            return [Unparsed(lambda: plain_document(source.path.stem, source.text(), source.name), path.stat().st_size)]
+        return json_lines(source, from_json)
+
+    def measure(path: Path, source: Source) -> int:
+        is_plain = encoding == "utf-8" and path.suffix == ".jsonl" and path.is_file()
+        return path.stat().st_size if is_plain else sum(map(size, unparsed(path, source)))
+
+    size = attrgetter("size")
+    with ExitStack() as stack:
+        inputs = [
+            (path, stack.enter_context(rereadable(path, encoding)) if shard else Source.at(path, encoding))
+            for path in paths or [STANDARD_STREAM]
+        ]
+        blocks = in_blocks(itertools.chain.from_iterable(itertools.starmap(unparsed, inputs)), size)
+        yield from shard.select(blocks, size, sum(itertools.starmap(measure, inputs))) if shard else blocks
 
 
 def record_line(document: Document) -> bytes:
@@ -111,7 +167,7 @@ def write_chunks(chunks: Iterable[bytes], path: Path | None) -> None:
             raise
 
 
-def sparing(path: Path | None, documents: Iterable[Document]) -> Iterator[Document]:
+def sparing(path: Path | None, documents: Iterable[T]) -> Iterator[T]:
     """The documents; but none at all, which is what a failed stage sends, may not replace a file."""
     first, documents = peek(documents)
     if first is None and path and not is_standard_output(path) and path.is_file() and path.stat().st_size:

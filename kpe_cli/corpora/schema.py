@@ -142,6 +142,7 @@ def _document(record: Json, default_id: str) -> Document:
         gold=phrases_from_json(record, "gold", text),
         vectors=list_field(record, "vectors", dict),
         predicted=phrases_from_json(record, "predicted", text),
+        span_scores=_span_scores(record, len(text)),
         tagger=field(record, "tagger", dict),
         extra={name: value for name, value in record.items() if name not in OWN_FIELDS},
     )
@@ -150,6 +151,16 @@ def _document(record: Json, default_id: str) -> Document:
     elif stray := next((name for name in ("offsets", "sentences", "tags", "features") if record.get(name)), None):
         raise ValueError(f"{stray!r} is kpe's own field and needs 'tokens'; if yours means something else, rename it")
     return document
+
+
+def _span_scores(record: Json, length: int) -> list[tuple[int, int, float]] | None:
+    rows = list_field(record, "span_scores", list)
+    if rows is None:
+        return None
+    if not all(len(row) == 3 and type(row[2]) in (float, int) and 0 <= row[2] <= 1 for row in rows):
+        raise ValueError("each item of 'span_scores' must be a start, an end and a probability")
+    spans_from_json({"span_scores": [row[:2] for row in rows]}, "span_scores", length)
+    return list(map(tuple, rows))
 
 
 def _text(record: Json, tokens: list[str] | None) -> str:

@@ -75,7 +75,7 @@ class _Layer:
     def _attend(self, projected: Tensor) -> Tensor:
         # At these lengths two plain products beat torch's fused attention.
         queries, keys, values = projected.view(len(projected), 3, self._heads, -1).permute(1, 2, 0, 3).contiguous()
-        return ((queries @ keys.mT).softmax(2) @ values).transpose(0, 1).flatten(1)
+        return torch.bmm(torch.bmm(queries, keys.mT).softmax(2), values).transpose(0, 1).flatten(1)
 
 
 class Bert:

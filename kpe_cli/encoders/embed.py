@@ -42,7 +42,7 @@ def embed(
     documents: Iterable[Document], spec: EncoderSpec, root: Path, runtime: Runtime, advance: Callable[[int], None]
 ) -> Iterator[Document]:
     """Cache each document's vectors, then yield it with a reference to them."""
-    store = VectorCache(root, spec.fingerprint)
+    store = VectorCache(root, spec)
     encoder = cache(lambda: load_encoder(spec, root, runtime))
     for chunk in chunks(documents, lambda document: len(document.tokens) + 8, itertools.repeat(_SHARD_WORDS)):
         words = [encoder_words(document) for document in chunk]
@@ -71,7 +71,7 @@ class StoredVectors:
     """The cached vectors that records refer to."""
 
     def __init__(self, root: Path) -> None:
-        self._store = cache(lambda fingerprint: VectorCache(root, fingerprint))
+        self._store = cache(lambda spec: VectorCache(root, spec))
 
     def fetcher(self, document: Document, wanted: Sequence[EncoderSpec]) -> Callable[[], list[Vectors]]:
         """Checks the record's references once, and gives a function that reads them as often as need be."""
@@ -79,7 +79,7 @@ class StoredVectors:
 
         def fetch() -> list[Vectors]:
             try:
-                return [self._store(fingerprint).get(key) for fingerprint, key in references]
+                return [self._store(spec).get(key) for spec, key in references]
             except VectorsMissing as error:
                 raise KpeError(
                     f"{document.where}: {error}\nrun kpe embed again, or point --cache or KPE_CACHE at its cache"
@@ -89,18 +89,18 @@ class StoredVectors:
 
     def find(self, spec: EncoderSpec, words: Sequence[str]) -> Vectors | None:
         """The vectors of these words, if `embed` happens to have cached them."""
-        store, key = self._store(spec.fingerprint), spec.key(words)
+        store, key = self._store(spec), spec.key(words)
         return store.get(key) if key in store else None
 
 
-def _reference(document: Document, wanted: EncoderSpec) -> tuple[str, str]:
-    """The fingerprint and key of the record's vectors that fit."""
+def _reference(document: Document, wanted: EncoderSpec) -> tuple[EncoderSpec, str]:
+    """The spec and key of the record's vectors that fit."""
     specs = specs_of(document)
     for spec, reference in zip(specs, document.vectors or (), strict=True):
         if spec.fits(wanted):
             if reference.get("key") != spec.key(encoder_words(document)):
                 raise KpeError(f"{document.where}: its vectors were made for other tokens; run kpe embed again")
-            return spec.fingerprint, reference["key"]
+            return spec, reference["key"]
     have = f"has vectors of {', '.join(map(str, specs))}" if specs else "has no vectors"
     raise KpeError(
         f"{document.where}: the record {have}, but the model needs those of {wanted}\n"

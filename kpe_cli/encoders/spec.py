@@ -1,26 +1,21 @@
 """All that shapes a set of vectors, and the keys under which they are cached."""
 
-import hashlib
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
-import orjson
-
+from kpe_cli.digests import digest, digest_files
 from kpe_cli.encoders.kinds import find_files
 from kpe_cli.encoders.layers import format_layers, parse_layers
 from kpe_cli.encoders.locate import full_name
 from kpe_cli.encoders.word_table import PICKLE_PREFIX, table_folder
 from kpe_cli.errors import UsageError
-from kpe_cli.files import write_bytes
 from kpe_cli.record import Document
 from kpe_cli.text.normalize import PROFILES
 
 # Raise this when the same words and settings start to give other vectors.
 _VECTOR_VERSION = 1
-_QUICK_TO_HASH = 2**22
 POOLINGS = ("mean", "first", "last")
 DEFAULT_WINDOW = 512
 
@@ -44,7 +39,7 @@ class EncoderSpec:
             raise UsageError(f"unknown pooling {pool!r}; choose from {', '.join(POOLINGS)}")
         model = full_name(name.removeprefix(PICKLE_PREFIX))
         files = find_files(model)
-        weights, setup = (_digest_files(paths, cache) for paths in (files.weights, files.settings))
+        weights, setup = (digest_files(paths, cache) for paths in (files.weights, files.settings))
         if int8 and files.kind != "transformer":
             raise UsageError(f"{name} is no transformer, so --precision int8 does not apply to it")
         if files.kind != "static":
@@ -66,7 +61,7 @@ class EncoderSpec:
     @property
     def fingerprint(self) -> str:
         shaping = [self.weights, self.setup, self.layers, self.pool, self.window, self.int8]
-        return _digest([_VECTOR_VERSION, *shaping])[:16]
+        return digest([_VECTOR_VERSION, *shaping])[:16]
 
     def fits(self, other: "EncoderSpec") -> bool:
         """Whether a network trained on one's vectors can read the other's.
@@ -77,7 +72,7 @@ class EncoderSpec:
         return all(getattr(self, name) == getattr(other, name) for name in ("weights", "layers", "pool", "window"))
 
     def key(self, words: Sequence[str]) -> str:
-        return _digest([self.fingerprint, words])[:32]
+        return digest([self.fingerprint, words])[:32]
 
     def reference(self, key: str) -> dict[str, Any]:
         """What a record holds in place of its vectors."""
@@ -92,27 +87,3 @@ class EncoderSpec:
 
 def encoder_words(document: Document) -> list[str]:
     return list(map(PROFILES[document.prepared.profile].form, document.tokens))
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(orjson.dumps(value)).hexdigest()
-
-
-def _digest_files(paths: Sequence[Path], cache: Path) -> str:
-    return _digest([_digest_file(path.resolve(), cache) for path in paths])[:16]
-
-
-def _digest_file(path: Path, cache: Path) -> str:
-    """A file's SHA-256. A large one is read once, and again only when its status changes."""
-    status = path.stat()
-    # Unlike the time of modification, ctime cannot be set back, as `cp -p` does.
-    stamp = f"{path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
-    memo = cache / "digests" / _digest(stamp)[:32]
-    if status.st_size > _QUICK_TO_HASH and memo.is_file():
-        return memo.read_text()
-    with path.open("rb") as stream:
-        digest = hashlib.file_digest(stream, "sha256").hexdigest()
-    if status.st_size > _QUICK_TO_HASH:
-        with suppress(OSError):  # A read-only cache only costs the time to hash again.
-            write_bytes(memo, digest.encode())
-    return digest

@@ -4,12 +4,33 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kpe_cli.model.decode import Decoder, logit
+from kpe_cli.model.decode import Decoder, ScoredSpan, likeliest_first, logit
+from kpe_cli.record import Document, distinct_spans
 
 # Pulls the correction towards none, which matters only when dev is a handful of documents.
 _PRIOR_STRENGTH = 5.0
 _NEWTON_STEPS = 25
 _THRESHOLD_RANGE = (0.05, 0.5)
+
+
+def fit_to_gold(
+    documents: Sequence[Document], spans: Sequence[Sequence[ScoredSpan]], by_path: bool = False
+) -> tuple[Decoder, float]:
+    """The decoder that suits these uncalibrated spans, and the span F1 that it gives."""
+    probabilities, correct, gold = [], [], 0
+    for document, found in zip(documents, spans, strict=True):
+        truth = distinct_spans(document.gold)
+        gold += len(truth)
+        for span in likeliest_first(found, len(document.tokens)):
+            probabilities.append(span.score)
+            correct.append(document.character_span((span.start, span.end)) in truth)
+    decoder = Decoder() if by_path else fit_decoder(probabilities, correct, gold)
+    kept = [
+        hit
+        for value, hit in zip(probabilities, correct, strict=True)
+        if by_path or decoder.calibrate(value) >= decoder.threshold
+    ]
+    return decoder, 2 * sum(kept) / max(1, len(kept) + gold)
 
 
 def fit_decoder(probabilities: Sequence[float], correct: Sequence[bool], gold: int) -> Decoder:
@@ -18,7 +39,7 @@ def fit_decoder(probabilities: Sequence[float], correct: Sequence[bool], gold: i
     The best threshold for the F1 that dev happens to give is far noisier.
     """
     if not probabilities:
-        return Decoder(threshold=_THRESHOLD_RANGE[1])
+        return Decoder()
     slope, intercept = _logistic_fit(probabilities, correct)
     calibrated = np.sort([Decoder(slope, intercept).calibrate(value) for value in probabilities])[::-1]
     expected_f1 = 2 * np.cumsum(calibrated) / (np.arange(1, len(calibrated) + 1) + gold)

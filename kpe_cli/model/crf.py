@@ -59,6 +59,17 @@ class BioCrf(CRF):
             steps = torch.cat([products, steps[paired:]])
         return (steps[0, :, 0] + self.end_transitions).logsumexp(1)
 
+    def expected_loss(self, emissions: Tensor, moves: Tensor, mask: Tensor) -> Tensor:
+        """The negative log likelihood, averaged over a distribution of tag sequences.
+
+        `moves` is, by sequence and token, the chance of each pair of previous tag and own tag.
+        """
+        tags = moves.sum(2)
+        last = tags[torch.arange(len(tags)), mask.sum(1) - 1]
+        inner = (tags * emissions).sum() + (moves[:, 1:] * self.transitions).sum()
+        ends = (tags[:, 0] * self.start_transitions).sum() + (last * self.end_transitions).sum()
+        return self._compute_normalizer(emissions.transpose(0, 1), mask.T).sum() - inner - ends
+
     def best_paths(self, emissions: Tensor, mask: Tensor) -> list[list[int]]:
         return self.decode(emissions, cast("torch.ByteTensor", mask))
 

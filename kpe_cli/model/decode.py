@@ -37,7 +37,7 @@ class Decoder:
 
     slope: float = 1.0
     intercept: float = 0.0
-    threshold: float = 0.0
+    threshold: float = 0.5
 
     def calibrate(self, probability: float) -> float:
         return 0.5 + 0.5 * math.tanh((self.slope * logit(probability) + self.intercept) / 2)

@@ -9,19 +9,16 @@ from typing import Any
 
 import torch
 
+from kpe_cli.encoders.budget import Budget
 from kpe_cli.errors import KpeError
-from kpe_cli.model.calibration import fit_decoder
-from kpe_cli.model.crf import OUTSIDE, begin_tag
+from kpe_cli.model.calibration import fit_to_gold
 from kpe_cli.model.decode import FLOOR, Decoder
-from kpe_cli.model.inputs import Example, Passage, collate
+from kpe_cli.model.inputs import PASSAGE_WORDS, Example, Passage, collate
+from kpe_cli.model.labels import Labelled, label
 from kpe_cli.model.optimizer import has_annealed_away, make_optimizer, rate_share
 from kpe_cli.model.tagger import Tagger
-from kpe_cli.record import distinct_spans
-from kpe_cli.text.bio import flat_mentions
 
 _BATCHES_SORTED_TOGETHER = 16
-
-Labelled = tuple[Passage, torch.Tensor]
 
 
 @dataclass
@@ -38,8 +35,9 @@ class Trainer:
         self.tagger, self._dev = tagger, dev
         self.history: list[Epoch] = []
         self._settings, self._network = tagger.inputs.settings, tagger.network
-        self._train_passages = self._label(train)
-        self._dev_tags = {(id(passage.example), passage.start): tags for passage, tags in self._label(dev)}
+        self._train_passages = label(tagger, train, self._settings.distil)
+        self._dev_tags = {(id(passage.example), passage.start): tags for passage, tags in label(tagger, dev)}
+        self._budget = Budget(self._settings.batch_size * 2 * PASSAGE_WORDS)
         self._best_weights: dict[str, torch.Tensor] = {}
         self._best_decoder = Decoder()
         self._optimizer = make_optimizer(self._network)
@@ -83,22 +81,6 @@ class Trainer:
         self._optimizer.load_state_dict(state["optimizer"])
         self._best_weights, self._best_decoder = state["best_weights"], Decoder(**state["best_decoder"])
 
-    def _label(self, examples: Sequence[Example]) -> list[Labelled]:
-        labelled, types = [], self.tagger.types
-        for example in examples:
-            tags = torch.full((len(example.words),), OUTSIDE)
-            for start, end, kind in flat_mentions(example.document.gold or (), example.document.offsets):
-                begin = begin_tag(types.index(kind) if kind in types else 0)
-                merges = self._settings.labels == "io" and start > 0 and tags[start - 1] != OUTSIDE
-                tags[start:end] = begin + 1
-                tags[start] = begin + int(merges)
-            for passage in self.tagger.inputs.passages(example):
-                part = tags[passage.start : passage.end].clone()
-                if part[0] != OUTSIDE and part[0] % 2 == 0:
-                    part[0] -= 1  # A passage that opens inside a phrase opens with B.
-                labelled.append((passage, part))
-        return labelled
-
     def _run_epoch(self, number: int) -> float:
         settings = self._settings
         # Seeding each epoch afresh makes a resumed run the same as an unbroken one.
@@ -111,15 +93,29 @@ class Trainer:
             share = rate_share(settings, dev_scores, (step + 0.5) / len(batches))
             for group in self._optimizer.param_groups:
                 group["lr"] = group["highest_lr"] * share
-            self._optimizer.zero_grad()
-            inputs = collate([passage for passage, _ in batch], self._network.mean.device)
-            loss = self._loss(self._network(inputs), [tags for _, tags in batch], inputs.mask)
-            (loss / len(batch)).backward()
+            total += self._gather_gradient(batch)
             if settings.clip:
                 torch.nn.utils.clip_grad_norm_(self._network.parameters(), settings.clip)
             self._optimizer.step()
-            total += loss.item()
         return total / sum(len(tags) for _, tags in self._train_passages)
+
+    def _gather_gradient(self, batch: list[Labelled]) -> float:
+        """The batch's loss. One that does not fit the GPU goes in parts, which add up to the same step."""
+        longest = max(len(passage) for passage, _ in batch)
+        while True:
+            count = min(len(batch), self._budget.fits(longest))
+            self._optimizer.zero_grad()
+            try:
+                parts = (batch[start : start + count] for start in range(0, len(batch), count))
+                return sum(self._backward(part, 1 / len(batch)) for part in parts)
+            except torch.OutOfMemoryError:
+                self._budget.shrink(count, longest)
+
+    def _backward(self, part: list[Labelled], weight: float) -> float:
+        inputs = collate([passage for passage, _ in part], self._network.mean.device)
+        loss = self._loss(self._network(inputs), [tags for _, tags in part], inputs.mask)
+        (loss * weight).backward()
+        return loss.item()
 
     def _loss(self, emissions: torch.Tensor, tags: list[torch.Tensor], mask: torch.Tensor) -> torch.Tensor:
         padded = torch.nn.utils.rnn.pad_sequence(tags, batch_first=True)
@@ -134,20 +130,9 @@ class Trainer:
             losses.append(self._loss(emissions, tags, mask).item())
 
         by_path = self._settings.decode == "path"
-        probabilities, correct, gold = [], [], 0
-        for example, spans in zip(self._dev, self.tagger.spans(self._dev, FLOOR, by_path, add_loss), strict=True):
-            document = example.document
-            truth = distinct_spans(document.gold)
-            gold += len(truth)
-            probabilities += [span.score for span in spans]
-            correct += [document.character_span((span.start, span.end)) in truth for span in spans]
-        decoder = Decoder() if by_path else fit_decoder(probabilities, correct, gold)
-        kept = [
-            hit
-            for value, hit in zip(probabilities, correct, strict=True)
-            if decoder.calibrate(value) >= decoder.threshold
-        ]
-        return sum(losses) / sum(map(len, self._dev_tags.values())), decoder, 2 * sum(kept) / max(1, len(kept) + gold)
+        spans = self.tagger.spans(self._dev, FLOOR, by_path, add_loss)
+        decoder, f1 = fit_to_gold([example.document for example in self._dev], spans, by_path)
+        return sum(losses) / sum(map(len, self._dev_tags.values())), decoder, f1
 
 
 def _shuffled_batches(passages: Sequence[Labelled], size: int, shuffler: random.Random) -> list[list[Labelled]]:

@@ -99,7 +99,9 @@ class Network(nn.Module):
         return scores[..., [0, 1, 1]] if settings.labels == "io" else scores
 
     def loss(self, emissions: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
-        """The negative log likelihood, summed over tokens."""
+        """The negative log likelihood, summed over tokens. `tags` are numbers, or a teacher's chances."""
+        if tags.is_floating_point():
+            return self.crf.expected_loss(emissions, tags, mask)
         if self.settings.crf:
             likelihood: Tensor = self.crf(emissions, tags, mask)
             return -likelihood

@@ -1,6 +1,6 @@
 """Named sets of defaults, with a part for each stage."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from kpe_cli.errors import UsageError
@@ -42,6 +42,7 @@ class Settings:
     anneal: float = 0.5
     clip: float = 5.0
     dev_share: float = 0.1
+    distil: float = 0
     # Decoding
     decode: Literal["probability", "path"] = "probability"
     pooling: float = 0.75
@@ -56,8 +57,11 @@ class Settings:
         for name in ("word_dropout", "input_dropout", "inner_dropout", "dropout", "momentum", "anneal", "dev_share"):
             if getattr(self, name) >= 1:
                 raise UsageError(f"{name} must be less than 1")
-        if self.pooling > 1:
-            raise UsageError("pooling must be at most 1")
+        for name in ("pooling", "distil"):
+            if getattr(self, name) > 1:
+                raise UsageError(f"{name} must be at most 1")
+        if self.distil and (self.typed or self.labels == "io"):
+            raise UsageError("--distil needs BIO labels without types")
         if self.labels == "io" and self.typed:
             raise UsageError("in/out labels cannot hold types; use --labels bio")
 
@@ -134,3 +138,20 @@ RECIPES = {
         ),
     ),
 }
+
+_ADAPTING_RATE_SHARE = 0.25
+_ARCHITECTURE = (
+    "raw_features", "centrality", "standardize", "word_table", "projection", "square_projection", "hidden", "crf",
+    "labels", "typed", "fine_tune",
+)  # fmt: skip
+
+
+def adapting(trained: Settings, given: dict[str, Any]) -> Settings:
+    """The settings for going on from a trained model: its own, with smaller steps."""
+    for name in _ARCHITECTURE:
+        if given.get(name, getattr(trained, name)) != getattr(trained, name):
+            raise UsageError(f"with --init, --{name.replace('_', '-')} must stay as it is in the model")
+    gentler = replace(
+        trained, seed=1, distil=0, batch_size=4, learning_rate=trained.learning_rate * _ADAPTING_RATE_SHARE
+    )
+    return replace(gentler, **given)

@@ -1,29 +1,20 @@
-"""A trained model, and how it turns examples into phrases."""
+"""One trained network, and the spans that it finds."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import torch
 
+from kpe_cli.encoders.budget import Budget
 from kpe_cli.encoders.spec import EncoderSpec
 from kpe_cli.model.crf import OUTSIDE
-from kpe_cli.model.decode import (
-    FLOOR,
-    TOP_FLOOR,
-    Decoder,
-    ScoredSpan,
-    likeliest_first,
-    plausible,
-    pool_mentions,
-    rank_phrases,
-)
+from kpe_cli.model.decode import Decoder, ScoredSpan, plausible, pool_mentions
 from kpe_cli.model.inputs import Example, Inputs, Passage, collate
 from kpe_cli.model.network import Network
-from kpe_cli.record import Phrase, Preparation
-from kpe_cli.streams import padded_batches
+from kpe_cli.record import Preparation
 from kpe_cli.text.bio import mentions_from_tags
 
-_BATCH_WORDS = 8192
+_BATCH_WORDS = {"cpu": 8192, "mps": 8192, "cuda": 65536}
 
 Watcher = Callable[[list[Passage], torch.Tensor, torch.Tensor], None]
 """Shown each batch's passages, emissions and mask."""
@@ -38,52 +29,43 @@ class Tagger:
     network: Network
     decoder: Decoder = field(default_factory=Decoder)
 
-    def phrases(
-        self, examples: Sequence[Example], top: int | None = None, threshold: float | None = None
-    ) -> list[list[Phrase]]:
-        """Each document's ranked phrases: the best `top`, or else all down to the threshold."""
-        by_path = self.inputs.settings.decode == "path" and top is None and threshold is None
-        if threshold is None:
-            threshold = 0 if top else self.decoder.threshold
-        floor = FLOOR if threshold > FLOOR or by_path else TOP_FLOOR
-        ranked = []
-        for example, spans in zip(examples, self.spans(examples, floor, by_path), strict=True):
-            calibrated = (span._replace(score=self.decoder.calibrate(span.score)) for span in spans)
-            kept = [span for span in calibrated if span.score >= threshold]
-            ranked.append(rank_phrases(example.document, kept, self.types)[:top])
-        return ranked
+    def __post_init__(self) -> None:
+        self._budget = Budget(_BATCH_WORDS[self.network.mean.device.type])
 
     def spans(
-        self, examples: Sequence[Example], floor: float, by_path: bool, watch: Watcher | None = None
+        self, examples: Sequence[Example], floor: float, by_path: bool = False, watch: Watcher | None = None
     ) -> list[list[ScoredSpan]]:
-        """Each document's spans without overlap, best first, before calibration."""
+        """Each document's spans before calibration: all that reach `floor`, or those of the best tag sequence."""
         found: dict[int, list[ScoredSpan]] = {id(example): [] for example in examples}
         for passage, spans in self._passage_spans(examples, floor, by_path, watch):
+            shift = passage.start
             found[id(passage.example)] += (
-                span._replace(start=span.start + passage.start, end=span.end + passage.start) for span in spans
+                [span._replace(start=span.start + shift, end=span.end + shift) for span in spans] if shift else spans
             )
-        chosen = []
-        for example in examples:
-            document, spans = example.document, found[id(example)]
-            if not by_path:
-                spans = pool_mentions(document, plausible(document, spans), self.inputs.settings.pooling)
-            chosen.append(likeliest_first(spans, len(document.tokens)))
-        return chosen
+        if by_path:
+            return list(found.values())
+        return [
+            pool_mentions(example.document, plausible(example.document, spans), self.inputs.settings.pooling)
+            for example, spans in zip(examples, found.values(), strict=True)
+        ]
 
     @torch.no_grad()
     def _passage_spans(
         self, examples: Sequence[Example], floor: float, by_path: bool, watch: Watcher | None
     ) -> Iterator[tuple[Passage, list[ScoredSpan]]]:
         network = self.network.eval()
-        passages = (passage for example in examples for passage in self.inputs.passages(example))
-        for group in padded_batches(passages, len, _BATCH_WORDS):
+
+        def emit(group: list[Passage]) -> tuple[torch.Tensor, torch.Tensor]:
             batch = collate(group, network.mean.device)
-            emissions = network(batch)
+            return network(batch), batch.mask
+
+        passages = (passage for example in examples for passage in self.inputs.passages(example))
+        for group, (emissions, mask) in self._budget.map(emit, passages, len):
             if watch:
-                watch(group, emissions, batch.mask)
-            spans = network.crf.span_probabilities(emissions, batch.mask, floor)
+                watch(group, emissions, mask)
+            spans = network.crf.span_probabilities(emissions, mask, floor)
             if by_path:
-                spans = list(map(_on_path, spans, network.crf.best_paths(emissions, batch.mask)))
+                spans = list(map(_on_path, spans, network.crf.best_paths(emissions, mask)))
             yield from zip(group, spans, strict=True)
 
 

@@ -2,7 +2,7 @@
 
 import logging
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from kpe_cli.encoders.embed import specs_of
@@ -10,18 +10,42 @@ from kpe_cli.encoders.spec import EncoderSpec
 from kpe_cli.errors import KpeError
 from kpe_cli.features.featurize import POS, add_features, parse_features
 from kpe_cli.model.recipes import Settings
-from kpe_cli.record import Document, Preparation
+from kpe_cli.record import Document, Preparation, distinct_spans
 
 log = logging.getLogger(__name__)
 
 
 @dataclass
 class TrainingData:
-    train: list[Document]
-    dev: list[Document]
+    documents: list[Document]
     prepared: Preparation
     encoders: list[EncoderSpec]
     features: tuple[str, ...]
+
+    @property
+    def dev(self) -> list[Document]:
+        return [document for document in self.documents if document.split == "dev" and document.gold is not None]
+
+    def split(self, settings: Settings) -> tuple[list[Document], list[Document]]:
+        """Train and dev. With no dev split, the seed chooses among the documents that have gold."""
+        train, dev = [document for document in self.documents if document.split != "dev"], self.dev
+        labelled = [index for index, document in enumerate(train) if document.gold is not None]
+        if not train or not (dev or (labelled and len(train) > 1)):
+            raise KpeError("training needs a document with split train or no split, and another with gold for dev")
+        if not dev:
+            count = min(len(train) - 1, max(1, round(settings.dev_share * len(labelled))))
+            held = set(random.Random(settings.seed).sample(labelled, count))
+            log.info("there is no dev split, so %d of %d documents are held out", count, len(train))
+            dev = [document for index, document in enumerate(train) if index in held]
+            train = [document for index, document in enumerate(train) if index not in held]
+        for name, part in (("dev", dev),) if settings.distil else (("training", train), ("dev", dev)):
+            if not any(distinct_spans(document.gold) for document in part):
+                raise KpeError(f"no keyphrase occurs in the {name} texts; check the counts that kpe convert prints")
+        return train, dev
+
+
+def without_test(documents: Iterable[Document]) -> Iterator[Document]:
+    return (document for document in documents if document.split != "test")
 
 
 def gather(
@@ -32,7 +56,7 @@ def gather(
     default_features: Sequence[str],
 ) -> TrainingData:
     """Without `features`, the records' own are used, or the defaults if they were never featurized."""
-    kept = [document for document in documents if document.split != "test"]
+    kept = list(without_test(documents))
     if not kept:
         raise KpeError("there is nothing to train on: no record has split train, or no split")
     first = kept[0]
@@ -45,18 +69,16 @@ def gather(
     for document in kept:
         if not set(names) <= set(document.features or ()) or document.features is None:
             add_features(document, names)
+        if document.gold is None and not (settings.distil and document.span_scores is not None):
+            raise KpeError(f"{document.where}: the record has no gold; kpe convert makes it from keyphrases or tags")
         _check(document, first, recipe, names)
-    train, dev = _split([document for document in kept if document.tokens], settings)
-    for name, part in (("training", train), ("dev", dev)):
-        if not any(phrase.spans for document in part for phrase in document.gold or ()):
-            raise KpeError(f"no keyphrase occurs in the {name} texts; check the counts that kpe convert prints")
+    if settings.distil and not any(document.span_scores for document in kept):
+        raise KpeError("no record has span_scores to distil; pipe them through kpe tag --soft first")
     prepared = first.prepared if POS in names else replace(first.prepared, pos_tagger=None)
-    return TrainingData(train, dev, prepared, encoders, names)
+    return TrainingData([document for document in kept if document.tokens], prepared, encoders, names)
 
 
 def _check(document: Document, first: Document, recipe: str, features: Sequence[str]) -> None:
-    if document.gold is None:
-        raise KpeError(f"{document.where}: the record has no gold; kpe convert makes it from keyphrases or tags")
     if document.prepared.recipe != recipe:
         raise KpeError(
             f"{document.where}: the record was made for the recipe {document.prepared.recipe}, not {recipe}; "
@@ -67,19 +89,3 @@ def _check(document: Document, first: Document, recipe: str, features: Sequence[
             raise KpeError(f"{document.where}: its {name} is not that of {first.where}; prepare all records alike")
     if len(document.vectors or ()) > len(first.vectors or ()):
         raise KpeError(f"{document.where}: has more sets of vectors than {first.where}; embed all records alike")
-
-
-def _split(documents: list[Document], settings: Settings) -> tuple[list[Document], list[Document]]:
-    train = [document for document in documents if document.split != "dev"]
-    dev = [document for document in documents if document.split == "dev"]
-    if len(train) < (1 if dev else 2):
-        raise KpeError("training needs a document with split train or no split, and another for dev")
-    if dev:
-        return train, dev
-    count = min(len(train) - 1, max(1, round(settings.dev_share * len(train))))
-    held = set(random.Random(settings.seed).sample(range(len(train)), count))
-    log.info("there is no dev split, so %d of %d documents are held out", count, len(train))
-    return (
-        [document for index, document in enumerate(train) if index not in held],
-        [document for index, document in enumerate(train) if index in held],
-    )

@@ -1,4 +1,4 @@
-"""Stanza as a tokenizer and a part-of-speech tagger. Nothing here ever downloads."""
+"""Stanza as a tokenizer and a part-of-speech tagger. Only `download` uses the network."""
 
 import itertools
 import re
@@ -46,6 +46,15 @@ def tag_parts_of_speech(document: Document, folder: str) -> list[str]:
     ]
     tagger = _pipeline(language_code(document.lang), folder, "pos")
     return [word.upos for sentence in tagger(sentences).sentences for word in sentence.words] if words else []
+
+
+def download(lang: str) -> None:
+    import stanza
+
+    try:
+        stanza.download(lang, processors="tokenize,pos", verbose=False)
+    except (OSError, ValueError) as error:
+        raise KpeError(f"could not download Stanza's models for {lang!r} ({str(error)[:160]})") from error
 
 
 @cache

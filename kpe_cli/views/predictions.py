@@ -13,15 +13,16 @@ from kpe_cli.views.text import END_ISOLATE, RIGHT_TO_LEFT, inline, printable
 _HIGHLIGHT, _DIM, _PLAIN = "\x1b[1;4;36m", "\x1b[2m", "\x1b[0m"
 
 
-def render(documents: Iterable[Document], form: str | None, on_terminal: bool) -> Iterator[bytes]:
+def render(documents: Iterable[Document], form: str | None, on_terminal: bool, header: bool = True) -> Iterator[bytes]:
     if form == "pretty" or (form is None and on_terminal):
         return highlighted(documents, on_terminal)
-    return as_tsv(documents) if form == "tsv" else map(record_line, documents)
+    return as_tsv(documents, header) if form == "tsv" else map(record_line, documents)
 
 
-def as_tsv(documents: Iterable[Document]) -> Iterator[bytes]:
+def as_tsv(documents: Iterable[Document], header: bool) -> Iterator[bytes]:
     """A row a phrase."""
-    yield b"id\trank\tphrase\tscore\tspans\n"
+    if header:
+        yield b"id\trank\tphrase\tscore\tspans\n"
     for document in documents:
         rows = (
             [_cell(str(document.id)), str(rank), _cell(phrase.text), str(phrase.score), _spans(phrase.spans)]

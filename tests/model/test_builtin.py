@@ -3,14 +3,14 @@ import pytest
 from kpe_cli.encoders.locate import locate
 from kpe_cli.errors import KpeError
 from kpe_cli.model.builtin import BUILT_IN, built_in_for, model_folder
-from kpe_cli.model.folder import load_tagger
+from kpe_cli.model.folder import load_model
 from kpe_cli.runtime import Runtime
 
 from support import awkward_cases, document, kpe, lines, mentions
 
 
 def built_in(name):
-    return load_tagger(model_folder(name), Runtime("cpu"), lambda spec: spec)
+    return load_model(model_folder(name), Runtime("cpu"), lambda spec: spec).members[0]
 
 
 @pytest.mark.parametrize("name", BUILT_IN)

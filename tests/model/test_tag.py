@@ -1,21 +1,12 @@
-import json
 import shutil
 
 import pytest
 
 from kpe_cli.encoders.locate import locate
 
-from support import awkward_cases, failure, kpe, lines, mentions
+from support import assert_alike, awkward_cases, failure, kpe, lines, mentions
 
 TEXT = "Random forests for image denoising\n\nWe apply random forests to image denoising."
-
-
-def assert_alike(ours, theirs):
-    """The same phrases, and the same scores but for rounding."""
-    for one, other in zip(ours, theirs, strict=True):
-        expected = {json.dumps(phrase["spans"]): phrase["score"] for phrase in other["predicted"]}
-        found = {json.dumps(phrase["spans"]): phrase["score"] for phrase in one["predicted"]}
-        assert found == pytest.approx(expected, abs=0.02)
 
 
 def test_raw_text_gets_what_cached_vectors_get_and_writes_no_cache(model, embedded, tmp_path):

@@ -1,0 +1,1 @@
+"""Running one command as many jobs, on Slurm or on this machine."""

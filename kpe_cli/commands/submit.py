@@ -1,0 +1,115 @@
+import contextlib
+import logging
+import time
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Context, Option
+
+from kpe_cli.cluster import slurm
+from kpe_cli.cluster.identity import identify
+from kpe_cli.cluster.local import run_locally
+from kpe_cli.cluster.plan import Plan
+from kpe_cli.corpora.records import write_chunks
+from kpe_cli.errors import KpeError, UsageError
+from kpe_cli.views.text import printable
+
+log = logging.getLogger(__name__)
+
+_SHARDABLE = ("featurize", "embed", "tag")
+_SECONDS_BETWEEN_LOOKS = (1, 30)
+_FAILURES_SHOWN = 5
+
+
+def submit(
+    context: Context,
+    folder: Annotated[Path, Argument(metavar="DIR", help="Where the plan, the shards' outputs and the logs go.")],
+    command: Annotated[
+        list[str] | None,
+        Argument(metavar="[-- COMMAND...]", help="featurize, embed or tag, with its files. If not given, DIR's."),
+    ] = None,
+    shards: Annotated[int | None, Option(min=1, max=99_999, help="How many jobs share the work.")] = None,
+    local: Annotated[bool, Option("--local", help="Run the shards on this machine, with no Slurm, and wait.")] = False,
+    partition: Annotated[str | None, Option(help="The Slurm partition.")] = None,
+    gpus: Annotated[int | None, Option(min=0, help="GPUs a job; a job uses one.")] = None,
+    cpus: Annotated[int | None, Option(min=1, help="Cores a job.")] = None,
+    minutes: Annotated[int, Option("--time", min=1, metavar="MINUTES", help="The time limit of a job.")] = 240,
+    memory: Annotated[str | None, Option("--mem", help="Memory a job, such as 8G.")] = None,
+    parallel: Annotated[int | None, Option(min=1, help="The most jobs that run at once.")] = None,
+    sbatch: Annotated[
+        list[str] | None, Option(metavar="NAME=VALUE", help="Any other sbatch option, such as account=lab.")
+    ] = None,
+    wait: Annotated[bool, Option("--wait", help="Stay until the jobs have ended.")] = False,
+    status: Annotated[bool, Option("--status", help="Only show how far the work has got.")] = False,
+    out: Annotated[Path | None, Option(help="Wait, then merge the outputs here; - is standard output.")] = None,
+) -> None:
+    """Run featurize, embed or tag as a Slurm job array. Run again, it does only what is missing."""
+    folder = folder.absolute()
+    earlier = Plan.read(folder)
+    if not earlier and not (command and shards and not status):
+        raise UsageError(f"{folder} holds no plan; begin with: kpe submit DIR --shards N -- tag FILE")
+    if earlier and status:
+        write_chunks([_status(earlier).encode()], None)
+        return
+    plan = _plan(context, folder, command, shards, earlier)
+    plan.write()
+    if due := sorted(set(plan.missing()) - slurm.queued(plan)):
+        if local:
+            run_locally(plan, due, parallel, cpus)
+        else:
+            resources = slurm.Resources(minutes, partition, gpus, cpus, memory, parallel, _pairs(sbatch or []))
+            log.info("submitted %d shards as job %s", len(due), slurm.submit_array(plan, due, resources))
+    if wait or local or out:
+        _wait(plan)
+    else:
+        log.info("%s", _status(plan).rstrip())
+    if out:
+        write_chunks(plan.merged(), out)
+
+
+def _plan(context: Context, folder: Path, command: list[str] | None, shards: int | None, earlier: Plan | None) -> Plan:
+    directory = earlier.directory if earlier and not command else str(Path.cwd())
+    name, *arguments = command or (earlier.command if earlier else [])
+    if name not in _SHARDABLE:
+        raise UsageError(f"kpe submit runs {', '.join(_SHARDABLE)}, not {name!r}")
+    program: Any = context.find_root().command
+    with contextlib.chdir(directory):
+        try:
+            options = program.commands[name].make_context(name, list(arguments)).params
+        except Exception as error:
+            raise UsageError(f"in the submitted command: {getattr(error, 'format_message', error.__str__)()}") from None
+        identity = identify(name, options)
+    plan = Plan(folder, [name, *arguments], shards or (earlier.shards if earlier else 1), directory, identity)
+    if earlier:
+        plan.check_continues(earlier)
+    return plan
+
+
+def _pairs(options: list[str]) -> dict[str, str]:
+    if stray := next((option for option in options if "=" not in option), None):
+        raise UsageError(f"--sbatch takes NAME=VALUE, not {stray!r}")
+    return {name: value for name, _, value in (option.lstrip("-").partition("=") for option in options)}
+
+
+def _wait(plan: Plan) -> None:
+    pause, longest = _SECONDS_BETWEEN_LOOKS
+    while slurm.queued(plan):
+        time.sleep(pause)
+        pause = min(pause + 1, longest)
+    if plan.missing():
+        raise KpeError(f"{_status(plan)}run kpe submit {plan.folder} again to do what is missing")
+    log.info("all %d shards are done", plan.shards)
+
+
+def _status(plan: Plan) -> str:
+    queued, missing = slurm.queued(plan), plan.missing()
+    stopped = [shard for shard in missing if shard not in queued]
+    lines = [
+        f"{plan.shards - len(missing)} of {plan.shards} shards done, {len(missing) - len(stopped)} in Slurm's queue, "
+        f"{len(stopped)} to do"
+    ]
+    for shard in [shard for shard in stopped if plan.log(shard).exists()][:_FAILURES_SHOWN]:
+        written = plan.log(shard).read_text(errors="replace").splitlines()
+        error = next((line for line in written if "error: " in line), f"begun but not finished; see {plan.log(shard)}")
+        lines.append(f"shard {shard}: {printable(error)}")
+    return "".join(f"{line}\n" for line in lines)

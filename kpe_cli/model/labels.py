@@ -1,0 +1,81 @@
+"""What a network is trained towards: gold tags, or a teacher's chances."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from kpe_cli.model.crf import OUTSIDE, begin_tag
+from kpe_cli.model.decode import ScoredSpan
+from kpe_cli.model.inputs import Example, Passage
+from kpe_cli.model.tagger import Tagger
+from kpe_cli.record import Document
+from kpe_cli.text.bio import flat_mentions
+
+Labelled = tuple[Passage, Tensor]
+
+
+def label(tagger: Tagger, examples: Sequence[Example], distil: float = 0) -> list[Labelled]:
+    """`distil` is a teacher's weight against gold, in a document that has both."""
+    labelled = []
+    for example in examples:
+        passages = tagger.inputs.passages(example)
+        if distil:
+            spans = _taught_spans(example.document, distil)
+            labelled += [(passage, move_chances(spans, passage.start, passage.end)) for passage in passages]
+            continue
+        tags = _gold_tags(example.document, tagger)
+        for passage in passages:
+            part = tags[passage.start : passage.end].clone()
+            if part[0] != OUTSIDE and part[0] % 2 == 0:
+                part[0] -= 1  # A passage that opens inside a phrase opens with B.
+            labelled.append((passage, part))
+    return labelled
+
+
+def move_chances(spans: Sequence[ScoredSpan], start: int, end: int) -> Tensor:
+    """For each token from `start` to `end`, the chance of each pair of previous tag and own tag, in O, B, I."""
+    length = end - start
+    clipped = [(max(span.start, start) - start, min(span.end, end) - start, span.score) for span in spans]
+    clipped = [span for span in clipped if span[0] < span[1]]
+    covered = np.zeros(length)
+    for first, last, chance in clipped:
+        covered[first:last] += chance
+    moves, begins = np.zeros((length, 3, 3)), np.zeros(length)
+    for first, last, chance in clipped:
+        # Pooling and calibration can push the spans over one token past certainty.
+        chance /= max(1, covered[first:last].max())
+        begins[first] += chance
+        moves[first + 1 : min(first + 2, last), 1, 2] += chance
+        moves[first + 2 : last, 2, 2] += chance
+    inside = moves[:, :, 2].sum(1)
+    tags = np.column_stack([(1 - begins - inside).clip(0), begins, inside])
+    # Whether a phrase begins is taken not to depend on whether one has just ended.
+    stopped = (np.vstack([[1, 0, 0], tags[:-1]]) - moves[:, :, 2]).clip(0)
+    fresh = tags[:, :2] / tags[:, :2].sum(1, keepdims=True).clip(1e-12)
+    moves[:, :, :2] = stopped[:, :, None] * fresh[:, None]
+    return torch.from_numpy(moves).float()
+
+
+def _gold_tags(document: Document, tagger: Tagger) -> Tensor:
+    tags, types = torch.full((len(document.tokens),), OUTSIDE), tagger.types
+    for start, end, kind in flat_mentions(document.gold or (), document.offsets):
+        begin = begin_tag(types.index(kind) if kind in types else 0)
+        merges = tagger.inputs.settings.labels == "io" and start > 0 and tags[start - 1] != OUTSIDE
+        tags[start:end] = begin + 1
+        tags[start] = begin + int(merges)
+    return tags
+
+
+def _taught_spans(document: Document, distil: float) -> list[ScoredSpan]:
+    weight = 0 if document.span_scores is None else 1 if document.gold is None else distil
+    starts, ends = zip(*document.offsets, strict=True)
+    return [
+        *(ScoredSpan(start, end, 1 - weight) for start, end, _ in flat_mentions(document.gold or (), document.offsets)),
+        *(
+            ScoredSpan(bisect_right(ends, start), bisect_left(starts, end), weight * chance)
+            for start, end, chance in document.span_scores or ()
+        ),
+    ]

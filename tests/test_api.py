@@ -1,0 +1,32 @@
+import itertools
+
+import pytest
+
+import kpe_cli
+
+from support import kpe, lines
+
+TEXT = "Random forests for image denoising\n\nWe apply random forests to image denoising."
+
+
+def test_python_gives_what_the_command_gives(model):
+    expected = kpe("tag", "--model", model, "--top", 3, stdin=lines({"text": TEXT})).record["predicted"]
+    phrases = kpe_cli.load(model).extract(TEXT, top=3)
+    assert [{"text": one.text, "score": one.score, "spans": list(map(list, one.spans))} for one in phrases] == expected
+
+
+def test_texts_are_read_only_as_needed_and_answered_in_order(model):
+    answers = kpe_cli.load(str(model)).extract_each(itertools.cycle([TEXT, ""]))
+    assert list(map(len, itertools.islice(answers, 40))) == [2, 0] * 20
+
+
+def test_wrong_calls_are_explained(model):
+    with pytest.raises(kpe_cli.KpeError, match="there is no model"):
+        kpe_cli.load("absent")
+    loaded = kpe_cli.load(model)
+    with pytest.raises(TypeError, match="for one, use extract"):
+        loaded.extract_each(TEXT)
+    with pytest.raises(TypeError, match="text 2 is a float"):
+        list(loaded.extract_each([TEXT, float("nan")]))
+    with pytest.raises(kpe_cli.KpeError, match="top must be"):
+        loaded.extract(TEXT, top=0)
