@@ -120,7 +120,7 @@ run_word2vec() {
 run_fine_tuned() {
   paper_records
   train_and_tag akec-fine-tuned "$RUNS/akec.paper.jsonl" --features none --encoder xlmr --fine-tune "${TUNED_LAYERS:-4}" \
-    --batch-size 1
+    --epochs "${TUNED_EPOCHS:-4}" --batch-size 1 --encoder-learning-rate 1e-4
   wait
   score akec-fine-tuned none fine-tuned >"$RUNS/fine-tuned.scores"
   tables "$RUNS/fine-tuned.scores" keyword phrase

@@ -9,9 +9,9 @@ mkdir -p "$RUNS"
 
 # once FILE COMMAND...: keep the command's output as FILE.
 once() {
-  local file=$1
+  local file=$1 part=$1.$BASHPID.part
   shift
-  [[ -e $file ]] || { "$@" >"$file.part" && mv "$file.part" "$file"; }
+  [[ -e $file ]] || { "$@" >"$part" && mv "$part" "$file"; }
 }
 
 # spawn COMMAND...: run it on one core, as soon as one is free. `wait` before using what it leaves.
