@@ -10,18 +10,20 @@ prepare_en() {
 
 prepare_ar() {
   { kpe convert akec && kpe convert logmani --max-words 300; } | kpe featurize |
-    kpe embed --model FacebookAI/xlm-roberta-base@e73636d4f797dec63c3081bb6ed5c7b0bb3f2089
+    kpe embed --model google-bert/bert-base-multilingual-cased@3f076fdb1ab68d5b2880cb87a0886f315b8146f8
 }
 
-score_en() { kpe convert inspec --split test | kpe tag --model en | kpe eval; }
+score_en() { kpe tag "$RUNS/built-in-en.jsonl" --model en | kpe eval --split test; }
 
 score_ar() {
-  kpe convert akec --split test | kpe tag --model ar | kpe eval
-  kpe convert logmani --max-words 300 --split test | kpe tag --model ar | kpe eval
+  local corpus
+  for corpus in akec "logmani --max-words 300"; do
+    kpe convert $corpus --split test | kpe tag --model ar | kpe eval
+  done
 }
 
 for name in ${*:-en ar}; do
   once "$RUNS/built-in-$name.jsonl" "prepare_$name"
-  kpe train "$RUNS/built-in-$name.jsonl" --out "$pretrained/$name"
+  kpe train "$RUNS/built-in-$name.jsonl" --out "$pretrained/$name" --threads 1
   "score_$name"
 done

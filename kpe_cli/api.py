@@ -1,25 +1,25 @@
-"""kpe from Python. It runs the same code as `kpe tag`."""
+"""kpe from Python. It runs the same code as `kpe tag`.
+
+Imports are late, because the command line imports this module too, and must start without torch.
+"""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from kpe_cli.errors import UsageError
-from kpe_cli.record import Phrase
+from kpe_cli.errors import KpeError, UsageError
+from kpe_cli.record import Document, Phrase
+
+if TYPE_CHECKING:
+    from kpe_cli.model.extractor import Extractor
 
 
 class Model:
     """Finds keyphrases. Make one with `load`."""
 
-    def __init__(self, names: list[str], device: str, precision: str, threads: int | None, cache: Path | None) -> None:
-        # Here, so that importing kpe_cli stays quick for the command line.
-        from kpe_cli.files import cache_folder
-        from kpe_cli.model.extractor import Relocation
-        from kpe_cli.model.tag import choose_extractors
-        from kpe_cli.runtime import Runtime
-
-        runtime = Runtime(device, precision, threads)
-        self._extractor_for = choose_extractors(names, cache_folder(cache), runtime, Relocation())
+    def __init__(self, extractor_for: Callable[[Document], "Extractor"]) -> None:
+        self._extractor_for = extractor_for
 
     def extract(self, text: str, *, top: int | None = None, threshold: float | None = None) -> list[Phrase]:
         """The text's phrases, best first: down to the model's threshold or to yours, or the best `top`."""
@@ -49,13 +49,29 @@ def load(
     precision: str = "auto",
     threads: int | None = None,
     cache: str | os.PathLike[str] | None = None,
+    encoders: Sequence[str] = (),
 ) -> Model:
-    """A built-in model or a model's folder; several are an ensemble. With none, each text goes by its language."""
+    """A built-in model or a model's folder; several are an ensemble. With none, each text goes by its language.
+
+    `encoders` says where a model's encoders are now, if they have moved.
+    """
+    from kpe_cli.files import cache_folder
+    from kpe_cli.model.extractor import Relocation
+    from kpe_cli.model.tag import choose_extractors
+    from kpe_cli.runtime import Runtime
+    from kpe_cli.text import stanza_tools
+
     names = [model if isinstance(model, str) else str(Path(model).absolute()) for model in models]
-    return Model(names, device, precision, threads, None if cache is None else Path(cache))
+    runtime, root = Runtime(device, precision, threads), cache_folder(None if cache is None else Path(cache))
+    stanza_tools.runtime.set(runtime)
+    return Model(choose_extractors(names, root, runtime, Relocation(encoders)))
 
 
 def _checked(text: object, number: int) -> str:
     if not isinstance(text, str):
         raise TypeError(f"text {number} is a {type(text).__name__}, not a str")
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise KpeError(f"text {number} holds half of a surrogate pair, at {error.start}; decode it again") from None
     return text

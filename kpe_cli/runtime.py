@@ -38,6 +38,8 @@ class Runtime:
 
     def __post_init__(self) -> None:
         choose(_FLOAT_TYPES, self.precision, "precision")
+        if self.threads is not None and self.threads < 1:
+            raise UsageError("threads must be at least 1")
         if not re.fullmatch(r"auto|cpu|mps|cuda(:\d+)?", self.device):
             raise UsageError(f"unknown device {self.device!r}; choose from auto, cpu, cuda, cuda:N, mps")
 
@@ -47,7 +49,8 @@ class Runtime:
 
         torch.set_num_threads(self.threads or cores_given())
         _keep_freed_memory()
-        available = {"cuda": torch.cuda.device_count(), "mps": int(torch.backends.mps.is_available()), "cpu": 1}
+        gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0
+        available = {"cuda": gpus, "mps": int(torch.backends.mps.is_available()), "cpu": 1}
         if self.device == "auto":
             return torch.device(next(name for name, count in available.items() if count))
         device = torch.device(self.device)

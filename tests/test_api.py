@@ -28,5 +28,7 @@ def test_wrong_calls_are_explained(model):
         loaded.extract_each(TEXT)
     with pytest.raises(TypeError, match="text 2 is a float"):
         list(loaded.extract_each([TEXT, float("nan")]))
+    with pytest.raises(kpe_cli.KpeError, match="surrogate"):
+        loaded.extract("abc \ud83d")
     with pytest.raises(kpe_cli.KpeError, match="top must be"):
         loaded.extract(TEXT, top=0)

@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from kpe_cli import __version__
+from kpe_cli.cluster.plan import Watched
 from kpe_cli.digests import digest_files
+from kpe_cli.encoders.kinds import find_files
 from kpe_cli.encoders.spec import DEFAULT_WINDOW, EncoderSpec
 from kpe_cli.encoders.supply import VectorSupply
 from kpe_cli.errors import UsageError
@@ -19,32 +21,37 @@ _SET_BY_SUBMIT = ("shard", "out", "text")
 _FREE = ("files", "model", "dev", "encoder", "cache", "device", "threads", *_SET_BY_SUBMIT)
 
 
-def identify(command: str, options: Mapping[str, Any]) -> dict[str, Any]:
+def identify(command: str, options: Mapping[str, Any]) -> tuple[dict[str, Any], Watched]:
     """`options` are the command's, parsed."""
     if given := next((name for name in _SET_BY_SUBMIT if options.get(name)), None):
         raise UsageError(f"the submitted command takes no --{given}; kpe submit shards it and gathers its output")
-    files = list(map(Path, options["files"] or ()))
-    if not files or not all(path.is_file() for path in files):
-        absent = next((str(path) for path in files if not path.is_file()), "standard input")
+    inputs = list(map(Path, options["files"] or ()))
+    if not inputs or not all(path.is_file() for path in inputs):
+        absent = next((str(path) for path in inputs if not path.is_file()), "standard input")
         raise UsageError(f"the submitted command must read files, and {absent} is none")
     root = cache_folder(options.get("cache") and Path(options["cache"]))
-    identity: dict[str, Any] = {"version of kpe": __version__, "command": command, "input": digest_files(files, root)}
+    files = {"input": inputs, "model": _model_files(command, options, root)}
+    if options.get("dev"):
+        files["--dev"] = [Path(options["dev"])]
+    identity = {"version of kpe": __version__, "command": command}
+    identity |= {name: digest_files(paths, root) for name, paths in files.items()}
+    identity |= {_flag(name): str(value) for name, value in options.items() if name not in _FREE}
     if command == "embed":
-        specs = (EncoderSpec.resolve(name, "last", "mean", DEFAULT_WINDOW, root) for name in options["model"])
-        identity |= {"model": [spec.fingerprint for spec in specs], "cache": str(root.resolve())}
-    elif command == "tag":
-        supply = VectorSupply(root, Runtime(), options["encoder"] or ())
-        # With no --model, which languages the input holds is not known; kpe fetch gets either's encoder.
-        for name in options["model"] or ():
-            for spec in encoders_of(model_folder(name)):
-                supply.find(spec)
-        identity["model"] = digest_files(
-            (current(model_folder(name), CONFIG) for name in options["model"] or BUILT_IN), root
-        )
-        identity["--dev"] = options["dev"] and digest_files([Path(options["dev"])], root)
-    flags = {"output_format": "format"}
-    return identity | {
-        f"--{flags.get(name, name).replace('_', '-')}": str(value)
-        for name, value in options.items()
-        if name not in _FREE
-    }
+        identity["cache"] = str(root.resolve())
+    return identity, Watched.of([path for paths in files.values() for path in paths], root)
+
+
+def _model_files(command: str, options: Mapping[str, Any], root: Path) -> list[Path]:
+    names = options.get("model") or ()
+    if command == "embed":
+        found = [find_files(EncoderSpec.resolve(name, "last", "mean", DEFAULT_WINDOW, root).model) for name in names]
+        return [path for files in found for path in (*files.weights, *files.settings)]
+    # With no --model, which languages the input holds is not known; kpe fetch gets either's encoder.
+    for name in names:
+        for spec in encoders_of(model_folder(name)):
+            VectorSupply(root, Runtime(), options["encoder"] or ()).find(spec)
+    return [current(model_folder(name), CONFIG) for name in names or BUILT_IN] if command == "tag" else []
+
+
+def _flag(name: str) -> str:
+    return "--" + name.removeprefix("output_").replace("_", "-")

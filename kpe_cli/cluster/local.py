@@ -2,37 +2,59 @@
 
 import os
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from queue import SimpleQueue
 
 from kpe_cli.cluster.plan import Plan
 from kpe_cli.runtime import cores_given
 
+Process = subprocess.Popen[bytes]
 
-def run_shard(
-    plan: Plan, shard: int, threads: int | None = None, running: list[subprocess.Popen[bytes]] | None = None
-) -> int:
-    """The exit status."""
+
+def run_shard(plan: Plan, shard: int, variables: Mapping[str, str], note: Callable[[Process], None]) -> bool:
+    """Whether the shard is done. `note` is given its process."""
     if plan.output(shard).exists():
-        return 0
+        return True
     plan.log(shard).parent.mkdir(parents=True, exist_ok=True)
-    environment = os.environ | ({"OMP_NUM_THREADS": str(threads)} if threads else {})
     with plan.log(shard).open("wb") as log:
-        process = subprocess.Popen(
-            plan.arguments(shard), cwd=plan.directory, env=environment, stdin=subprocess.DEVNULL, stderr=log
-        )
-    if running is not None:
-        running.append(process)
-    return process.wait()
+        if not plan.watched.have_changed():
+            process = subprocess.Popen(
+                plan.arguments(shard),
+                cwd=plan.directory,
+                env={**os.environ, **variables},
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+            note(process)
+            process.wait()
+        if plan.watched.have_changed():
+            plan.output(shard).unlink(missing_ok=True)
+            log.write(b"kpe submit: error: the input or the model has changed since it was submitted\n")
+    return plan.output(shard).exists()
 
 
-def run_locally(plan: Plan, shards: Sequence[int], parallel: int | None, cpus: int | None) -> None:
-    parallel = parallel or max(1, cores_given() // (cpus or 1))
-    threads = cpus or max(1, cores_given() // min(parallel, len(shards)))
-    running: list[subprocess.Popen[bytes]] = []
+def run_locally(plan: Plan, shards: Sequence[int], parallel: int | None, cpus: int | None, gpus: int | None) -> None:
+    """Each process gets a share of the cores, and one of `gpus` GPUs."""
+    parallel = min(len(shards), parallel or gpus or max(1, cores_given() // (cpus or 1)))
+    visible = os.environ.get("CUDA_VISIBLE_DEVICES", ",".join(map(str, range(gpus or 0)))).split(",")[:gpus]
+    seats = SimpleQueue[dict[str, str]]()
+    for seat in range(parallel):
+        threads = {"OMP_NUM_THREADS": str(cpus or max(1, cores_given() // parallel))}
+        seats.put(threads | ({"CUDA_VISIBLE_DEVICES": visible[seat % len(visible)]} if gpus else {}))
+    running: list[Process] = []
+
+    def run(shard: int) -> None:
+        variables = seats.get()
+        try:
+            run_shard(plan, shard, variables, running.append)
+        finally:
+            seats.put(variables)
+
     pool = ThreadPoolExecutor(parallel)
     try:
-        list(pool.map(lambda shard: run_shard(plan, shard, threads, running), shards))
+        list(pool.map(run, shards))
     finally:
         # If this process is told to stop, its shards stop with it.
         pool.shutdown(wait=False, cancel_futures=True)

@@ -1,7 +1,7 @@
 """A command divided into shards, and the folder that records how far it has got."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -9,12 +9,30 @@ from typing import Any
 
 import orjson
 
+from kpe_cli.digests import digest_files
 from kpe_cli.errors import KpeError
 from kpe_cli.files import write_bytes
 
 PLAN_VERSION = 1
 _PLAN = "plan.json"
 _COPY_BYTES = 2**20
+
+
+@dataclass(frozen=True)
+class Watched:
+    """The files that must stay as they are while jobs wait and run."""
+
+    paths: list[str]
+    cache: str
+    digest: str
+
+    @classmethod
+    def of(cls, paths: Sequence[Path], cache: Path) -> "Watched":
+        return cls([str(path.absolute()) for path in paths], str(cache.absolute()), digest_files(paths, cache))
+
+    def have_changed(self) -> bool:
+        paths = list(map(Path, self.paths))
+        return not all(map(Path.is_file, paths)) or digest_files(paths, Path(self.cache)) != self.digest
 
 
 @dataclass(frozen=True)
@@ -26,6 +44,9 @@ class Plan:
     """Where the command's relative paths start."""
     identity: dict[str, Any]
     """All that decides the output, by name: the input, the model and each setting."""
+    watched: Watched
+    resources: dict[str, Any]
+    """What was last asked for, so that a rerun need not say it again."""
 
     @classmethod
     def read(cls, folder: Path) -> "Plan | None":
@@ -36,7 +57,7 @@ class Plan:
             stored = orjson.loads(path.read_bytes())
             if (version := stored.pop("kpe_plan")) != PLAN_VERSION:
                 raise KpeError(f"{path} is in plan format {version}, and this kpe reads {PLAN_VERSION}; upgrade kpe")
-            return cls(folder, **stored)
+            return cls(folder, **stored | {"watched": Watched(**stored["watched"])})
         except (ValueError, LookupError, TypeError, AttributeError):
             raise KpeError(f"{path} is damaged, or not kpe's; submit into another folder") from None
 
@@ -60,12 +81,17 @@ class Plan:
     def log(self, shard: int) -> Path:
         return self.folder / "logs" / f"{shard:05}.log"
 
+    def logged(self, shard: int, level: str) -> list[str]:
+        lines = self.log(shard).read_text(errors="replace").splitlines() if self.log(shard).exists() else []
+        return [line for line in lines if f": {level}: " in line]
+
     def missing(self) -> list[int]:
         return [shard for shard in range(self.shards) if not self.output(shard).exists()]
 
     def arguments(self, shard: int) -> list[str]:
         own = ["--shard", f"{shard}/{self.shards}", "--out", str(self.output(shard))]
-        return [sys.executable, "-m", "kpe_cli", self.command[0], *own, *self.command[1:]]
+        # -P keeps the user's own statistics.py and the like from being imported.
+        return [sys.executable, "-P", "-m", "kpe_cli", self.command[0], *own, *self.command[1:]]
 
     def merged(self) -> Iterator[bytes]:
         if missing := self.missing():

@@ -21,18 +21,19 @@ _JOBS = "jobs.json"
 class Resources:
     """What each job asks for. What is None is left to the cluster's defaults."""
 
-    minutes: int
+    minutes: int = 240
     partition: str | None = None
     gpus: int | None = None
     cpus: int | None = None
     memory: str | None = None
     parallel: int | None = None
     other: dict[str, str] | None = None
+    local: bool = False
 
 
 class _Job:
     def __call__(self, plan: Plan, shard: int) -> None:
-        if run_shard(plan, shard):
+        if not run_shard(plan, shard, {}, lambda _: None):
             raise KpeError(f"shard {shard} failed; see {plan.log(shard)}")
 
     def checkpoint(self, plan: Plan, shard: int) -> Any:

@@ -60,7 +60,7 @@ def _make_ready(spec: EncoderSpec, root: Path) -> None:
 
 
 def _run(module: str, *arguments: str) -> None:
-    done = subprocess.run([sys.executable, "-m", module, *arguments], capture_output=True, text=True, check=False)
+    done = subprocess.run([sys.executable, "-P", "-m", module, *arguments], capture_output=True, text=True, check=False)
     if done.returncode:
         reason = (done.stderr.strip().splitlines() or ["it gave no reason"])[-1]
         raise KpeError(f"python -m {module} {' '.join(arguments)} failed: {reason[:200]}")

@@ -10,7 +10,7 @@ from kpe_cli.cluster import slurm
 from kpe_cli.cluster.identity import identify
 from kpe_cli.cluster.local import run_locally
 from kpe_cli.cluster.plan import Plan
-from kpe_cli.corpora.records import write_chunks
+from kpe_cli.corpora.records import sparing, write_chunks
 from kpe_cli.errors import KpeError, UsageError
 from kpe_cli.views.text import printable
 
@@ -29,11 +29,17 @@ def submit(
         Argument(metavar="[-- COMMAND...]", help="featurize, embed or tag, with its files. If not given, DIR's."),
     ] = None,
     shards: Annotated[int | None, Option(min=1, max=99_999, help="How many jobs share the work.")] = None,
-    local: Annotated[bool, Option("--local", help="Run the shards on this machine, with no Slurm, and wait.")] = False,
+    local: Annotated[
+        bool | None, Option("--local/--slurm", help="Run the shards on this machine and wait, or on Slurm.")
+    ] = None,
     partition: Annotated[str | None, Option(help="The Slurm partition.")] = None,
-    gpus: Annotated[int | None, Option(min=0, help="GPUs a job; a job uses one.")] = None,
+    gpus: Annotated[
+        int | None, Option(min=0, help="GPUs a job, which uses one; with --local, the GPUs to share.")
+    ] = None,
     cpus: Annotated[int | None, Option(min=1, help="Cores a job.")] = None,
-    minutes: Annotated[int, Option("--time", min=1, metavar="MINUTES", help="The time limit of a job.")] = 240,
+    minutes: Annotated[
+        int | None, Option("--time", min=1, metavar="MINUTES", help="A job's limit; at first 240.")
+    ] = None,
     memory: Annotated[str | None, Option("--mem", help="Memory a job, such as 8G.")] = None,
     parallel: Annotated[int | None, Option(min=1, help="The most jobs that run at once.")] = None,
     sbatch: Annotated[
@@ -51,23 +57,35 @@ def submit(
     if earlier and status:
         write_chunks([_status(earlier).encode()], None)
         return
-    plan = _plan(context, folder, command, shards, earlier)
+    asked = {
+        "minutes": minutes, "partition": partition, "gpus": gpus, "cpus": cpus, "memory": memory,
+        "parallel": parallel, "other": _pairs(sbatch) if sbatch else None, "local": local,
+    }  # fmt: skip
+    given = {name: value for name, value in asked.items() if value is not None}
+    plan = _plan(context, folder, command, shards, earlier, given)
     plan.write()
+    resources = slurm.Resources(**plan.resources)
     if due := sorted(set(plan.missing()) - slurm.queued(plan)):
-        if local:
-            run_locally(plan, due, parallel, cpus)
+        if resources.local:
+            run_locally(plan, due, resources.parallel, resources.cpus, resources.gpus)
         else:
-            resources = slurm.Resources(minutes, partition, gpus, cpus, memory, parallel, _pairs(sbatch or []))
             log.info("submitted %d shards as job %s", len(due), slurm.submit_array(plan, due, resources))
-    if wait or local or out:
+    if wait or resources.local or out:
         _wait(plan)
     else:
         log.info("%s", _status(plan).rstrip())
     if out:
-        write_chunks(plan.merged(), out)
+        write_chunks(sparing(out, plan.merged()), out)
 
 
-def _plan(context: Context, folder: Path, command: list[str] | None, shards: int | None, earlier: Plan | None) -> Plan:
+def _plan(
+    context: Context,
+    folder: Path,
+    command: list[str] | None,
+    shards: int | None,
+    earlier: Plan | None,
+    resources: dict[str, Any],
+) -> Plan:
     directory = earlier.directory if earlier and not command else str(Path.cwd())
     name, *arguments = command or (earlier.command if earlier else [])
     if name not in _SHARDABLE:
@@ -76,11 +94,14 @@ def _plan(context: Context, folder: Path, command: list[str] | None, shards: int
     with contextlib.chdir(directory):
         try:
             options = program.commands[name].make_context(name, list(arguments)).params
-        except Exception as error:
+        except Exception as error:  # Which library's exception this is depends on typer's version.
             raise UsageError(f"in the submitted command: {getattr(error, 'format_message', error.__str__)()}") from None
-        identity = identify(name, options)
-    plan = Plan(folder, [name, *arguments], shards or (earlier.shards if earlier else 1), directory, identity)
+        identity, watched = identify(name, options)
     if earlier:
+        shards, resources = shards or earlier.shards, earlier.resources | resources
+    plan = Plan(folder, [name, *arguments], shards or 1, directory, identity, watched, resources)
+    # Until some work is done or under way, a slip can still be put right.
+    if earlier and (len(earlier.missing()) < earlier.shards or slurm.queued(earlier)):
         plan.check_continues(earlier)
     return plan
 
@@ -98,6 +119,8 @@ def _wait(plan: Plan) -> None:
         pause = min(pause + 1, longest)
     if plan.missing():
         raise KpeError(f"{_status(plan)}run kpe submit {plan.folder} again to do what is missing")
+    if warnings := [line for shard in range(plan.shards) for line in plan.logged(shard, "warning")]:
+        log.warning("the logs in %s hold %d warnings, such as: %s", plan.log(0).parent, len(warnings), warnings[0])
     log.info("all %d shards are done", plan.shards)
 
 
@@ -109,7 +132,6 @@ def _status(plan: Plan) -> str:
         f"{len(stopped)} to do"
     ]
     for shard in [shard for shard in stopped if plan.log(shard).exists()][:_FAILURES_SHOWN]:
-        written = plan.log(shard).read_text(errors="replace").splitlines()
-        error = next((line for line in written if "error: " in line), f"begun but not finished; see {plan.log(shard)}")
+        [error, *_] = plan.logged(shard, "error") or [f"begun but not finished; see {plan.log(shard)}"]
         lines.append(f"shard {shard}: {printable(error)}")
     return "".join(f"{line}\n" for line in lines)

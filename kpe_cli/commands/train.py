@@ -23,7 +23,9 @@ def train(
     recipe: options.RecipeName = None,
     features: Annotated[str | None, Option(help="The features to use. If not given, those of the records.")] = None,
     seed: Annotated[int | None, Option(help="The same seed gives the same model.")] = None,
-    seeds: Annotated[int, Option(min=1, help="Train this many networks, from --seed upwards, into one ensemble.")] = 1,
+    seeds: Annotated[
+        int | None, Option(min=1, help="Train this many networks, from --seed upwards, into one ensemble.")
+    ] = None,
     init: Annotated[
         str | None, Option(metavar="MODEL", help="Start from this model; the records then need no other stage.")
     ] = None,
@@ -111,8 +113,8 @@ def train(
         to_tune = EncoderSpec.resolve(encoder, "last", defaults.pool, DEFAULT_WINDOW, root) if encoder else None
         wanted = parse_features(features) if features else None
         data = gather(documents, recipe, settings, wanted, parse_features(defaults.features))
-    runs = stage.with_seeds(stage.Run(data, settings, to_tune), seeds, origins)
-    if seeds == 1:
+    runs = stage.with_seeds(stage.Run(data, settings, to_tune), seeds or len(origins) or 1, origins)
+    if len(runs) == 1:
         stage.train(runs[0], out, root, runtime)
     else:
         stage.train_ensemble(runs, out, root, runtime)

@@ -104,5 +104,5 @@ def _reference(document: Document, wanted: EncoderSpec) -> tuple[EncoderSpec, st
     have = f"has vectors of {', '.join(map(str, specs))}" if specs else "has no vectors"
     raise KpeError(
         f"{document.where}: the record {have}, but the model needs those of {wanted}\n"
-        "run kpe embed with that encoder and those options"
+        "run kpe embed with that encoder and those options; for kpe tag, removing the field 'vectors' also does"
     )

@@ -3,6 +3,7 @@
 import shutil
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,7 +30,11 @@ class Store:
             return None
 
     def size(self) -> int:
-        return sum(path.stat().st_size for path in self.folder.iterdir())
+        total = 0
+        for path in self.folder.iterdir():
+            with suppress(FileNotFoundError):  # A running job has renamed it.
+                total += path.stat().st_size
+        return total
 
     def shards(self) -> list[str]:
         return sorted(path.name.removesuffix(INDEX) for path in self.folder.glob(f"*{INDEX}"))

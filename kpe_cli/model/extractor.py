@@ -73,8 +73,10 @@ class Extractor:
 
     def fit(self, dev: Sequence[Document]) -> float:
         """Calibrate, and set the threshold, on documents with gold. Gives the span F1 on them."""
+        if bare := next((document for document in dev if document.gold is None), None):
+            raise KpeError(f"{bare.where}: a dev record needs gold; kpe convert makes it from keyphrases or tags")
         if not any(distinct_spans(document.gold) for document in dev):
-            raise KpeError("no keyphrase occurs in the dev texts; kpe convert makes gold from keyphrases or tags")
+            raise KpeError("no keyphrase occurs in the dev texts; check the counts that kpe convert prints")
         if self.model.decodes_by_path:
             raise UsageError(f"the model {self.name} takes the best tag sequence, so it has no threshold to fit")
         views: list[Document] = []

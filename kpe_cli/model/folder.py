@@ -16,7 +16,7 @@ from kpe_cli.features.featurize import parse_features
 from kpe_cli.model.decode import Decoder
 from kpe_cli.model.ensemble import Ensemble
 from kpe_cli.model.inputs import Inputs
-from kpe_cli.model.layout import HISTORY, TABLES, WEIGHTS, current, network_folders, reading_config, write_model
+from kpe_cli.model.layout import HISTORY, TABLES, WEIGHTS, checked_files, network_folders, reading_config, write_model
 from kpe_cli.model.network import Network, tuned_encoder
 from kpe_cli.model.recipes import Settings
 from kpe_cli.model.tagger import Tagger
@@ -57,23 +57,14 @@ def load_model(folder: Path, runtime: Runtime, find_encoder: Callable[[EncoderSp
     members = []
     for member in network_folders(folder):
         with reading_config(member) as config:
-            weights, tables = (_checked(current(member, name), config["sha256"][name]) for name in (WEIGHTS, TABLES))
             original = config.get("fine_tuned") and find_encoder(EncoderSpec.from_json(dict(config["fine_tuned"])))
-            members.append(_build(config, weights, tables, original, runtime))
+            members.append(_build(config, *checked_files(member), original, runtime))
     with reading_config(folder) as config:
         return Ensemble(members, _decoder(config))
 
 
 def _decoder(config: dict[str, Any]) -> Decoder:
     return Decoder(*(float(config[name]) for name in ("slope", "intercept", "threshold")))
-
-
-def _checked(path: Path, digest: str) -> bytes:
-    content = path.read_bytes() if path.is_file() else None
-    if content is None or hashlib.sha256(content).hexdigest() != digest:
-        state = "missing" if content is None else "damaged, or belongs to another model"
-        raise KpeError(f"{path} is {state}; copy the model again, or train it again")
-    return content
 
 
 def _build(

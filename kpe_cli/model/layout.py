@@ -1,5 +1,6 @@
 """The files of a model folder, and how a new model takes an old one's place. Nothing here needs torch."""
 
+import hashlib
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -29,15 +30,30 @@ def is_model(folder: Path) -> bool:
     try:
         return "kpe_model" in orjson.loads((folder / CONFIG).read_bytes())
     except (FileNotFoundError, NotADirectoryError, ValueError, TypeError):
-        return (folder / TABLES).exists() or (folder / WORK_FOLDER).exists()
+        has_tables = (folder / TABLES).is_file() and (folder / TABLES).read_bytes().startswith(b'{"frequencies"')
+        return has_tables or (folder / WORK_FOLDER).exists()
 
 
 def check_writable(folder: Path) -> None:
     """Refuse, before any training, a destination whose files are not a kpe model's."""
     if folder.exists() and not folder.is_dir():
         raise KpeError(f"{folder} is a file; --out takes a folder")
-    if not is_model(folder) and any((folder / name).exists() for name in (CONFIG, WEIGHTS)):
-        raise KpeError(f"{folder} holds a {CONFIG} or {WEIGHTS} that is not a kpe model's; choose another --out")
+    taken = [name for name in (CONFIG, WEIGHTS, TABLES, HISTORY) if (folder / name).exists()]
+    if taken and not is_model(folder):
+        raise KpeError(f"{folder} holds a {taken[0]} that is not a kpe model's; choose another --out")
+
+
+def checked_files(folder: Path) -> tuple[bytes, bytes]:
+    """A network's weights and tables."""
+    contents = []
+    with reading_config(folder) as config:
+        for name in (WEIGHTS, TABLES):
+            path = current(folder, name)
+            contents.append(path.read_bytes() if path.is_file() else b"")
+            if hashlib.sha256(contents[-1]).hexdigest() != config["sha256"][name]:
+                state = "damaged, or belongs to another model" if path.is_file() else "missing"
+                raise KpeError(f"{path} is {state}; copy the model again, or train it again")
+    return contents[0], contents[1]
 
 
 def write_model(folder: Path, config: dict[str, Any], files: Mapping[str, bytes]) -> None:
@@ -79,7 +95,7 @@ def reading_config(folder: Path) -> Iterator[dict[str, Any]]:
                 f"{folder} is in model format {config['kpe_model']}, and this kpe reads {MODEL_VERSION}; upgrade kpe"
             )
         yield config
-    except (LookupError, TypeError, ValueError, RuntimeError) as error:
+    except (LookupError, TypeError, ValueError) as error:
         reason = f"no {error}" if isinstance(error, KeyError) else str(error).splitlines()[0]
         raise KpeError(f"{folder / CONFIG} is damaged ({reason}); copy the model again, or train it again") from error
 

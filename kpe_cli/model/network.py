@@ -117,7 +117,8 @@ class Network(nn.Module):
         }
 
     def load_learnt(self, weights: dict[str, Tensor]) -> None:
-        if weights.keys() != self.learnt_weights().keys():
+        shapes = [{name: value.shape for name, value in one.items()} for one in (weights, self.learnt_weights())]
+        if shapes[0] != shapes[1]:
             raise ValueError("the weights are not those of these settings")
         self.load_state_dict(weights, strict=False)
 

@@ -12,10 +12,11 @@ import safetensors.torch
 from kpe_cli import __version__
 from kpe_cli.encoders.embed import StoredVectors
 from kpe_cli.encoders.spec import EncoderSpec
+from kpe_cli.errors import KpeError
 from kpe_cli.model import checkpoint
 from kpe_cli.model.extractor import Extractor, Relocation
 from kpe_cli.model.folder import save_ensemble, save_tagger
-from kpe_cli.model.layout import CONFIG, WORK_FOLDER, current, member_folder
+from kpe_cli.model.layout import WORK_FOLDER, checked_files, member_folder
 from kpe_cli.model.loop import Trainer
 from kpe_cli.model.recipes import Settings
 from kpe_cli.model.start import adapted_tagger, examples_of, new_tagger
@@ -89,7 +90,7 @@ def train_ensemble(runs: Sequence[Run], out: Path, cache: Path, runtime: Runtime
     """Train each run that is not yet there into a folder within `out`, then make them one model."""
     members = [member_folder(out, run.identity()) for run in runs]
     for run, member in zip(runs, members, strict=True):
-        if not current(member, CONFIG).exists():
+        if not _is_whole(member):
             train(run, member, cache, runtime)
     extractor = Extractor([str(member.absolute()) for member in members], cache, runtime, Relocation())
     # With no dev split each member held out a share of its own, so no document is new to all of them.
@@ -97,3 +98,11 @@ def train_ensemble(runs: Sequence[Run], out: Path, cache: Path, runtime: Runtime
     outcome = f", with dev F1 {extractor.fit(dev):.4f}" if dev else ""
     save_ensemble(members, extractor.model.decoder, out)
     log.info("wrote %s, an ensemble of %d%s", out, len(members), outcome)
+
+
+def _is_whole(member: Path) -> bool:
+    try:
+        checked_files(member)
+    except KpeError:
+        return False
+    return True

@@ -3,6 +3,9 @@ import subprocess
 
 import pytest
 
+from kpe_cli.cluster.local import run_shard
+from kpe_cli.cluster.plan import Plan
+
 from support import failure, kpe
 
 
@@ -21,7 +24,7 @@ def test_local_shards_merge_to_the_unsharded_result_and_a_rerun_does_only_what_i
     lost.unlink()
     assert kpe("submit", "job", "--status").out.startswith("2 of 3 shards done, 0 in Slurm's queue, 1 to do")
     monkeypatch.chdir(tmp_path / "job")
-    assert kpe("submit", ".", "--local", "--out", "-").out == whole
+    assert kpe("submit", ".", "--out", "-").out == whole
     assert [path.stat().st_mtime_ns for path in kept] == stamps
 
 
@@ -38,6 +41,31 @@ def test_a_changed_input_model_or_setting_is_refused(docs, model, tmp_path):
     assert "another model" in failure(*again())
     docs.write_text(docs.read_text() + "\n")
     assert "another input and model" in failure("submit", "job", "--out", "merged")
+
+
+def test_a_shard_whose_input_changed_while_it_waited_is_not_done(docs, tmp_path):
+    kpe("submit", "job", "--shards", 1, "--local", "--", "featurize", docs)
+    plan = Plan.read(tmp_path / "job")
+    plan.output(0).unlink()
+    docs.write_text(docs.read_text() + "\n")
+    assert not run_shard(plan, 0, {}, print)
+    assert "has changed since it was submitted" in kpe("submit", "job", "--status").out
+
+
+def test_a_slip_can_be_corrected_and_the_users_own_modules_are_not_run(docs, tmp_path):
+    (tmp_path / "tokenize.py").write_text("raise SystemExit(3)")
+    command = ["submit", "job", "--shards", 1, "--local", "--", "featurize", docs, "--features"]
+    assert "unknown feature" in failure(*command, "tfdif")
+    kpe(*command, "tfidf")
+
+
+def test_skipped_records_are_reported_and_no_records_replace_no_file(docs, tmp_path):
+    (tmp_path / "bad").write_text("not json\n")
+    message = failure(
+        "submit", "job", "--shards", 1, "--local", "--out", docs, "--", "featurize", "bad", "--on-error=skip"
+    )
+    assert "skipped bad:1" in message
+    assert "is left as it was" in message
 
 
 def test_a_failed_shard_is_named_with_its_error_and_nothing_is_merged(docs, tmp_path):
@@ -77,6 +105,7 @@ def test_a_job_array_on_real_slurm(docs, model, tmp_path):
     command = ["tag", docs, "--model", model]
     asked = ["--shards", 2, "--time", 5, "--cpus", 1, "--parallel", 2]
     assert "Slurm refused" in failure("submit", "job", *asked, "--partition", "absent", "--", *command)
+    shutil.rmtree(tmp_path / "job")
     assert "submitted 2 shards" in kpe("submit", "job", *asked, "--", *command).err
     merged = kpe("submit", "job", "--out", "-")
     assert "submitted" not in merged.err

@@ -54,8 +54,10 @@ def test_dev_records_fit_the_threshold_as_training_does(model, other, embedded, 
     assert cut("--model", model, "--dev", tmp_path / "embedded") == cut("--model", model)
     both = ["--model", model, "--model", other]
     assert cut(*both, "--dev", tmp_path / "converted") != cut(*both)
-    (tmp_path / "bare").write_text(lines({"text": TEXT}))
-    assert "no keyphrase occurs in the dev" in failure("tag", *both, "--text", TEXT, "--dev", tmp_path / "bare")
+    (tmp_path / "bare").write_text(converted + lines({"text": TEXT}))
+    assert "bare:17 (id 17): a dev record needs gold" in failure(
+        "tag", *both, "--text", TEXT, "--dev", tmp_path / "bare"
+    )
 
 
 def test_models_with_other_tokens_are_not_averaged(model, tmp_path):
@@ -81,5 +83,10 @@ def test_several_seeds_make_one_model_of_the_networks_that_each_gives_alone(embe
     assert (
         kpe("train", "--out", folder, *QUICK, "--seed", 4, "--seeds", 3, stdin=embedded).err.count("training on") == 1
     )
+    (folder / members[0] / "model.safetensors").unlink()
+    assert (
+        kpe("train", "--out", folder, *QUICK, "--seed", 4, "--seeds", 2, stdin=embedded).err.count("training on") == 1
+    )
+    assert "an ensemble of 2" in kpe("train", "--init", folder, "--out", tmp_path / "new", *QUICK, stdin=embedded).err
     kpe("train", "--out", folder, *QUICK, stdin=embedded)
     assert not list(folder.glob("member-*"))

@@ -131,8 +131,9 @@ def test_later_stages_follow_the_records_recipe(tmp_path):
     assert config["settings"].items() >= papers.items()
 
 
-def test_a_folder_of_someone_elses_is_not_overwritten(tmp_path, embedded):
-    (tmp_path / "config.json").write_text('{"model_type": "bert"}')
+@pytest.mark.parametrize("name", ["config.json", "tables.json", "history.jsonl"])
+def test_a_folder_of_someone_elses_is_not_overwritten(tmp_path, embedded, name):
+    (tmp_path / name).write_text('{"model_type": "bert"}')
     assert "not a kpe model's" in failure("train", "--out", tmp_path, stdin=embedded)
 
 
