@@ -9,6 +9,8 @@ import os
 import subprocess
 import tempfile
 import time
+from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 import torch
@@ -22,62 +24,84 @@ from kpe_cli.runtime import Runtime
 from kpe_cli.text.normalize import readable
 
 ENCODER = "google-bert/bert-base-cased"
-RUNS = Path(os.environ.get("RUNS", "runs"))
+RUN = Path(os.environ.get("RUNS", "runs")) / "inspec-bio-default-bert"
+PRECISIONS = ("fp32", "bf16", "int8")
+ROUNDS = 3
+
+Encode = Callable[[list[list[str]]], object]
 
 
 def kpe(*arguments: object, stdin: str = "") -> str:
     return subprocess.check_output(["kpe", *map(str, arguments)], input=stdin, text=True, stderr=subprocess.DEVNULL)
 
 
-def plain_loop_seconds(documents: list[list[str]]) -> float:
+def plain_loop() -> Encode:
     tokenizer = transformers.AutoTokenizer.from_pretrained(locate(ENCODER))
     model = transformers.AutoModel.from_pretrained(locate(ENCODER), dtype=torch.float32).eval()
-    started = time.perf_counter()
-    with torch.inference_mode():
+
+    @torch.inference_mode()
+    def encode(documents: list[list[str]]) -> None:
         for words in documents:
             inputs = tokenizer(words, is_split_into_words=True, truncation=True, return_tensors="pt")
             model(**inputs, output_hidden_states=True)
-    return time.perf_counter() - started
+
+    return encode
 
 
-def encoder_seconds(documents: list[list[str]], precision: str) -> float:
-    spec = EncoderSpec.resolve(ENCODER, "upper", "mean", DEFAULT_WINDOW, cache_folder())
+def kpe_encoder(precision: str) -> Encode:
+    spec = EncoderSpec.resolve(ENCODER, "upper", "mean", DEFAULT_WINDOW, cache_folder(), precision == "int8")
     encoder = load_encoder(spec, cache_folder(), Runtime("cpu", precision))
-    started = time.perf_counter()
-    encoder.encode(documents, lambda _: None)
-    return time.perf_counter() - started
+    return lambda documents: encoder.encode(documents, lambda _: None)
 
 
-def span_f1(records: str, precision: str) -> float:
-    with tempfile.TemporaryDirectory() as empty_cache:
-        options = ("--model", RUNS / "inspec-bio.1", "--precision", precision, "--cache", empty_cache)
-        return json.loads(kpe("eval", "--json", stdin=kpe("tag", *options, stdin=records)))["span"]["f1"]
+def time_encoders(records: list[str]) -> None:
+    documents = [list(map(readable, json.loads(record)["tokens"])) for record in records]
+    encoders = {"plain fp32 loop": plain_loop()} | {f"kpe, {name}": kpe_encoder(name) for name in PRECISIONS}
+    seconds = Counter()
+    # In turns, so that a slow spell of the machine falls on all alike.
+    for turn in range(ROUNDS):
+        for name, encode in encoders.items():
+            started = time.perf_counter()
+            encode(documents[turn::ROUNDS])
+            seconds[name] += time.perf_counter() - started
+    for name, spent in seconds.items():
+        print(
+            f"{name}: {len(documents) / spent:.1f} documents a second, {seconds['plain fp32 loop'] / spent:.2f} times"
+        )
+
+
+def compare_f1(records: list[str]) -> None:
+    for precision in PRECISIONS:
+        with tempfile.TemporaryDirectory() as empty_cache:
+            started = time.perf_counter()
+            options = ("--model", f"{RUN}.1", "--device", "cpu", "--precision", precision, "--cache", empty_cache)
+            tagged = kpe("tag", *options, stdin="".join(records))
+            spent = time.perf_counter() - started
+        f1 = json.loads(kpe("eval", "--json", stdin=tagged))["span"]["f1"]
+        print(f"kpe tag, {precision}: span F1 {f1:.4f} on {len(records)} dev abstracts, in {spent:.0f} s")
+
+
+def time_training() -> None:
+    with tempfile.TemporaryDirectory() as model:
+        started = time.perf_counter()
+        kpe("train", f"{RUN}.jsonl", "--out", model, "--device", "cpu")
+        print(f"kpe train on cached Inspec: {time.perf_counter() - started:.0f} s")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--documents", type=int, default=100, help="how many dev abstracts to use")
-    parser.add_argument("--compare-bf16", action="store_true", help="compare F1 even where bf16 is emulated")
+    parser.add_argument("--timed", type=int, default=90, help="how many dev abstracts the encoders are timed on")
+    parser.add_argument("--scored", type=int, default=500, help="how many F1 is compared on")
     arguments = parser.parse_args()
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     runtime = Runtime("cpu")
     has_bf16 = runtime.encoder_dtype(runtime.start()) == torch.bfloat16
-    print(f"{torch.get_num_threads()} threads; bf16 in hardware: {has_bf16}")
-
-    records = kpe("convert", "inspec-bio", "--split", "dev").splitlines(keepends=True)[: arguments.documents]
-    documents = [list(map(readable, json.loads(record)["tokens"])) for record in records]
-    plain, ours = plain_loop_seconds(documents), encoder_seconds(documents, "auto")
-    print(f"plain fp32 loop: {len(documents) / plain:.2f} documents a second")
-    print(f"kpe's encoder: {len(documents) / ours:.2f} documents a second, {plain / ours:.2f} times as fast")
-    if has_bf16 or arguments.compare_bf16:
-        for precision in ("fp32", "bf16"):
-            print(f"span F1 with {precision} vectors: {span_f1(''.join(records), precision):.4f}")
-
-    with tempfile.TemporaryDirectory() as model:
-        started = time.perf_counter()
-        kpe("train", RUNS / "inspec-bio.jsonl", "--out", model, "--device", "cpu")
-        print(f"kpe train on cached Inspec: {time.perf_counter() - started:.0f} s")
+    print(f"{torch.get_num_threads()} threads; bf16 in hardware: {has_bf16}; VNNI: {runtime.uses_int8(True)}")
+    records = kpe("convert", "inspec-bio", "--split", "dev").splitlines(keepends=True)
+    time_encoders(records[: arguments.timed])
+    compare_f1(records[: arguments.scored])
+    time_training()
 
 
 if __name__ == "__main__":

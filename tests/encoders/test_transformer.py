@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
-from kpe_cli.encoders.auto_model import AutoModel
+from kpe_cli.encoders.auto_model import AutoModel, load_model
 from kpe_cli.encoders.bert import Bert
 from kpe_cli.encoders.embed import load_encoder
 from kpe_cli.encoders.layers import format_layers, parse_layers
@@ -137,7 +137,7 @@ def test_transformer_xl_runs_where_transformers_has_it(tmp_path):
     sizes = {"d_model": 16, "d_embed": 16, "n_head": 2, "d_head": 8, "d_inner": 16, "n_layer": 2, "mem_len": 8}
     model = transformers.TransfoXLModel(transformers.TransfoXLConfig(vocab_size=4, cutoffs=[2], div_val=1, **sizes))
     model.save_pretrained(tmp_path)
-    expected = model.eval()(torch.tensor([[1, 3]])).last_hidden_state[0].detach()
+    expected = load_model(tmp_path, torch.float32)(torch.tensor([[1, 3]])).last_hidden_state[0].detach()
     assert np.allclose(encode(tmp_path, [["a"] * 9, ["a", "owl"]], tmp_path)[1], expected, atol=3e-3)
 
 
