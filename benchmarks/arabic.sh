@@ -4,8 +4,8 @@
 here=$(dirname "$0")
 source "$here/common.sh"
 stanza=stanza:$RUNS/stanza
-# The paper's rate suits its 4,887 documents. For corpora of one or two hundred, dev chooses among these.
-rates=(1e-3 3e-3)
+# The paper's settings suit its 4,887 documents. These were chosen on AKEC's dev share, for a corpus of a hundred.
+small_corpus=(--standardize --learning-rate 3e-3 --epochs 3)
 all_features=pos,tfidf,first,sentence
 feature_sets=(
   none pos tfidf first sentence pos,tfidf pos,first pos,sentence tfidf,first tfidf,sentence first,sentence
@@ -31,14 +31,6 @@ paper_records() {
 paper_vectors() { once "$RUNS/$1.$2.jsonl" kpe embed "$RUNS/$1.paper.jsonl" --model xlmr --layers "$2"; }
 
 tfidf() { corpus "$1" --split test | kpe baseline tfidf --top 10 --train "$RUNS/$1.jsonl"; }
-
-# rate_for VECTORS [TRAIN OPTION...]
-rate_for() {
-  local SEEDS=1 rate
-  for rate in "${rates[@]}"; do train_and_tag "rate-$1-$rate" "$RUNS/akec.$1.jsonl" --learning-rate "$rate" "${@:2}"; done
-  wait
-  best_on_dev "rate-$1" "${rates[@]}"
-}
 
 plain_and_stemmed() {
   score "$@"
@@ -71,15 +63,14 @@ run_encoders() {
 run_paper() {
   paper_records
   for name in akec logmani; do paper_vectors "$name" last; done
-  rate=$(rate_for last)
   for name in akec logmani; do
     train_and_tag "$name-paper" "$RUNS/$name.last.jsonl"
-    train_and_tag "$name-last-$all_features" "$RUNS/$name.last.jsonl" --learning-rate "$rate"
+    train_and_tag "$name-last-$all_features" "$RUNS/$name.last.jsonl" "${small_corpus[@]}"
   done
   wait
   for name in akec logmani; do
     plain_and_stemmed "$name-paper" "alharbi, as published" "$name"
-    plain_and_stemmed "$name-last-$all_features" "alharbi, rate $rate" "$name"
+    plain_and_stemmed "$name-last-$all_features" "alharbi, for a small corpus" "$name"
   done >"$RUNS/paper.scores"
   tables "$RUNS/paper.scores" span phrase keyword
 }
@@ -96,11 +87,10 @@ ablate() {
 run_ablation() {
   paper_records
   for layers in last concat:4; do paper_vectors akec "$layers"; done
-  rate=$(rate_for last)
-  train_and_tag akec-four-layers "$RUNS/akec.concat:4.jsonl" --learning-rate "$rate" --features none
-  train_and_tag akec-word-table "$RUNS/akec.paper.jsonl" --learning-rate "$rate" --features none --word-table 100
+  train_and_tag akec-four-layers "$RUNS/akec.concat:4.jsonl" "${small_corpus[@]}" --features none
+  train_and_tag akec-word-table "$RUNS/akec.paper.jsonl" "${small_corpus[@]}" --epochs 10 --features none --word-table 100
   {
-    ablate last --learning-rate "$rate"
+    ablate last "${small_corpus[@]}"
     score akec-four-layers none "four layers"
     score akec-word-table none "word table"
   } >"$RUNS/ablation.scores"
@@ -112,8 +102,7 @@ run_word2vec() {
   [[ -e $RUNS/arabic.bin ]] ||
     python "$here/train_word_vectors.py" word2vec "$RUNS/arabic.bin" "$RUNS"/{akec,logmani}.paper.jsonl --width 100
   once "$RUNS/akec.word2vec.jsonl" kpe embed "$RUNS/akec.paper.jsonl" --model "$RUNS/arabic.bin"
-  rate=$(rate_for word2vec --epochs 10)
-  ablate word2vec --epochs 10 --learning-rate "$rate" >"$RUNS/word2vec.scores"
+  ablate word2vec "${small_corpus[@]}" --epochs 10 >"$RUNS/word2vec.scores"
   tables "$RUNS/word2vec.scores" keyword phrase
 }
 

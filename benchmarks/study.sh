@@ -3,6 +3,7 @@
 # Name the parts to run (recipe, fine_tuning, embeddings, crf, baselines, arabic), or none for all.
 # RECIPE=sahrawat gives every frozen row the paper's settings, which take about fifty times as long.
 # ENCODERS lists Table 4's rows, each with the variants that dev chooses among: add SciBERT=scibert,scibert-cased.
+# RECIPE_OPTIONS, TUNED_LAYERS and TUNED_EPOCHS can shorten the two slowest parts.
 here=$(dirname "$0")
 source "$here/common.sh"
 RECIPE=${RECIPE:-default}
@@ -40,7 +41,7 @@ baseline() {
 
 row() { for corpus in $CORPORA; do score "$corpus-$1" "$2" "$corpus"; done; }
 
-start_recipe() { RECIPE=sahrawat CORPORA=inspec-bio spawn frozen bert "" --precision "${RECIPE_PRECISION:-auto}"; }
+start_recipe() { RECIPE=sahrawat CORPORA=inspec-bio spawn frozen bert "" ${RECIPE_OPTIONS:-}; }
 
 score_recipe() { CORPORA=inspec-bio row sahrawat-bert "--recipe sahrawat"; }
 

@@ -1,6 +1,7 @@
 """The `kpe` program: its subcommands, and how it ends."""
 
 import functools
+import gc
 import logging
 import os
 import signal
@@ -52,6 +53,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
 }
 _SIGNAL_EXIT_BASE = 128
 _SIGPIPE = 13
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class _StandardError(logging.Handler):
@@ -130,6 +132,8 @@ def main() -> None:
     debug = "--debug" in sys.argv
     # A scheduler's SIGTERM unwinds like an error, so that no half-written file stays behind.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(_SIGNAL_EXIT_BASE + number))
+    # Records are thousands of small objects with no cycles, which the default would scan over and over.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if not debug:
         logging.captureWarnings(True)
         logging.getLogger().addHandler(logging.NullHandler())

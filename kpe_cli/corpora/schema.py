@@ -3,7 +3,6 @@
 import itertools
 import json
 import operator
-import re
 from dataclasses import asdict, fields
 from typing import Any
 
@@ -29,7 +28,6 @@ _TYPE_NAMES = {
     str: "a string", int: "a whole number", float: "a number", bool: "true or false", list: "a list",
     dict: "an object", type(None): "null",
 }  # fmt: skip
-_LONG_INTEGER = re.compile(r"[:,\[]\s*-?\d{19}")
 
 
 def load_object(line: str, where: str) -> Json:
@@ -44,9 +42,17 @@ def load_object(line: str, where: str) -> Json:
     if not isinstance(loaded, dict):
         raise BadRecord(where, f"expected a JSON object on each line, found {_TYPE_NAMES[type(loaded)]}")
     # orjson rounds integers past 64 bits, and other tools' fields must come through untouched.
-    if loaded.keys() - OWN_FIELDS or isinstance(loaded.get("id"), float):
-        return json.loads(line) if _LONG_INTEGER.search(line) else loaded
-    return loaded
+    others = [value for name, value in loaded.items() if name == "id" or name not in OWN_FIELDS]
+    return json.loads(line) if _holds_huge_float(others) else loaded
+
+
+def _holds_huge_float(values: list[Any]) -> bool:
+    for value in values:  # The list grows as containers are opened.
+        if type(value) is float and abs(value) >= 2**63:
+            return True
+        if type(value) in (list, dict):
+            values += value.values() if type(value) is dict else value
+    return False
 
 
 def dump_line(value: object) -> bytes:
@@ -90,6 +96,8 @@ def field(record: Json, name: str, *types: type) -> Any:
 
 
 def list_field(record: Json, name: str, *item_types: type) -> list[Any] | None:
+    if name not in record:
+        return None
     items: list[Any] | None = field(record, name, list)
     if items and (strays := set(map(type, items)).difference(item_types)):
         raise ValueError(f"each item of {name!r} must be {_TYPE_NAMES[item_types[0]]}, not {_TYPE_NAMES[strays.pop()]}")
@@ -117,10 +125,13 @@ def phrases_from_json(record: Json, name: str, text: str) -> list[Phrase] | None
 
 def spans_from_json(record: Json, name: str, length: int) -> list[Span]:
     pairs = list_field(record, name, list) or []
-    if set(map(len, pairs)) - {2} or set(map(type, itertools.chain.from_iterable(pairs))) - {int}:
-        raise ValueError(f"each item of {name!r} must be two whole numbers, a start and an end")
-    spans = [(start, end) for start, end in pairs if 0 <= start < end <= length]
+    try:
+        spans = [(start, end) for start, end in pairs if type(start) is type(end) is int and 0 <= start < end <= length]
+    except ValueError:
+        spans = []
     if len(spans) < len(pairs):
+        if any(list(map(type, pair)) != [int, int] for pair in pairs):
+            raise ValueError(f"each item of {name!r} must be two whole numbers, a start and an end")
         stray = next(pair for pair in pairs if not 0 <= pair[0] < pair[1] <= length)
         raise ValueError(f"{name!r} holds {stray}, which is no range within the text's {length} characters")
     return spans

@@ -1,5 +1,6 @@
 """From a list of keyphrases to their spans in a text."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 from kpe_cli.record import Document, Phrase
@@ -44,12 +45,9 @@ def _trie(phrases: Sequence[Phrase], stemmed: bool, by_stem: bool) -> Trie[int]:
 def _occurrences(document: Document, trie: Trie[int], stemmed: bool) -> Iterator[tuple[Mention, int, bool]]:
     if not trie.children:
         return
-    words: list[str] = []
-    token_of: list[int] = []
-    for index, token in enumerate(document.tokens):
-        parts = atoms(token)
-        words += parts
-        token_of += [index] * len(parts)
+    parts = list(map(atoms, document.tokens))
+    words = list(itertools.chain.from_iterable(parts))
+    token_of = [index for index, token in enumerate(parts) for _ in token]
     token_of.append(-1)  # Stands both after the last word and, as index -1, before the first.
     compared = [stem(word) for word in words] if stemmed else words
     sentence_of = document.sentence_numbers()
