@@ -164,8 +164,12 @@ def is_standard_output(path: Path | None) -> bool:
 def open_output(path: Path | None) -> Iterator[IO[bytes]]:
     """Standard output, or a file that is compressed as its suffix says."""
     if path is None or is_standard_output(path):
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        stream = sys.stdout.buffer
+        if isinstance(stream, io.FileIO):
+            # Under PYTHONUNBUFFERED, a job that is suspended in a write would lose the rest of it.
+            stream = open(stream.fileno(), "wb", closefd=False)  # noqa: SIM115
+        yield stream
+        stream.flush()
     elif path.exists() and not path.is_file():
         # Renaming over a pipe or /dev/null would destroy it.
         with path.open("wb") as stream:

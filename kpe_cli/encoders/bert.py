@@ -61,7 +61,7 @@ class _Layer:
         weight, bias = (torch.cat([query[part] * scale, key[part], value[part]]) for part in (0, 1))
         self._project = frozen_linear(weight, bias, dtype, int8)
         self._merge, self._widen, self._narrow = (
-            frozen_linear(*weights.pair(f"{name}.{part}.dense"), dtype, int8)
+            frozen_linear(*weights.pair(f"{name}.{part}.dense"), dtype, int8, then_gelu=part == "intermediate")
             for part in ("attention.output", "intermediate", "output")
         )
         self._first_norm, self._second_norm = weights.norm(f"{name}.attention.output"), weights.norm(f"{name}.output")
@@ -69,7 +69,7 @@ class _Layer:
     def __call__(self, states: Tensor, lengths: list[int]) -> Tensor:
         attended = torch.cat([self._attend(text) for text in self._project(states).split(lengths)])
         states = functional.layer_norm(self._merge(attended).add_(states), **self._first_norm)
-        update = self._narrow(functional.gelu(self._widen(states)))
+        update = self._narrow(self._widen(states))
         return functional.layer_norm(update.add_(states), **self._second_norm)
 
     def _attend(self, projected: Tensor) -> Tensor:

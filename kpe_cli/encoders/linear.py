@@ -2,6 +2,7 @@
 
 import platform
 from collections.abc import Callable
+from functools import partial
 
 import torch
 from torch import Tensor
@@ -11,18 +12,20 @@ Linear = Callable[[Tensor], Tensor]
 
 # One short of int8's range, so that rounding in bf16 cannot overflow it.
 _LARGEST_STEP = 126
+_USUAL_ROWS = 1024
 
 
-def frozen_linear(weight: Tensor, bias: Tensor, dtype: torch.dtype, int8: bool) -> Linear:
+def frozen_linear(weight: Tensor, bias: Tensor, dtype: torch.dtype, int8: bool, then_gelu: bool = False) -> Linear:
     bias = bias.to(dtype)
-    if int8:
-        return _quantized(weight.float(), bias)
-    weight = weight.to(dtype)
-    if _onednn_takes(dtype):
+    if not int8 and _onednn_takes(dtype):
         # torch's own choice for fp32 is MKL, which on AMD's CPUs is far slower.
-        packed = torch.ops.mkldnn._reorder_linear_weight(weight)
-        return lambda inputs: torch.ops.mkldnn._linear_pointwise(inputs, packed, bias, "none", [], "")
-    return lambda inputs: functional.linear(inputs, weight, bias)
+        packed = torch.ops.mkldnn._reorder_linear_weight(weight.to(dtype), _USUAL_ROWS)
+        fused = ("gelu", [], "none") if then_gelu else ("none", [], "")
+        return lambda inputs: torch.ops.mkldnn._linear_pointwise(inputs, packed, bias, *fused)
+    linear = (
+        _quantized(weight.float(), bias) if int8 else partial(functional.linear, weight=weight.to(dtype), bias=bias)
+    )
+    return (lambda inputs: functional.gelu(linear(inputs))) if then_gelu else linear
 
 
 def _onednn_takes(dtype: torch.dtype) -> bool:

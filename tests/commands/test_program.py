@@ -1,8 +1,11 @@
 """kpe as a shell sees it."""
 
 import json
+import os
 import shlex
+import signal
 import subprocess
+import sys
 
 import pytest
 
@@ -32,6 +35,17 @@ def test_a_closed_pipe_ends_a_command_quietly(tmp_path):
     (tmp_path / "many").write_text(lines({"text": "some words " * 50}) * 2000)
     done = shell(f"{KPE} featurize many | head -n 1", tmp_path)
     assert (done.stderr, done.stdout.count("\n")) == ("", 1)
+
+
+def test_a_job_that_is_suspended_while_writing_loses_nothing(tmp_path):
+    (tmp_path / "long").write_text(lines({"text": "some words " * 20_000}))
+    command = [sys.executable, "-u", *PROGRAM[1:], "featurize", tmp_path / "long"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.peek()  # The record is far larger than the pipe, so its write is now under way.
+        process.send_signal(signal.SIGSTOP)
+        os.waitpid(process.pid, os.WUNTRACED)
+        process.send_signal(signal.SIGCONT)
+        assert len(json.loads(process.stdout.read())["tokens"]) == 40_000
 
 
 def test_tag_answers_before_its_input_ends(model):
