@@ -19,7 +19,7 @@ def render(documents: Iterable[Document], form: str | None, on_terminal: bool, h
     return as_tsv(documents, header) if form == "tsv" else map(record_line, documents)
 
 
-def as_tsv(documents: Iterable[Document], header: bool) -> Iterator[bytes]:
+def as_tsv(documents: Iterable[Document], header: bool = True) -> Iterator[bytes]:
     """A row a phrase."""
     if header:
         yield b"id\trank\tphrase\tscore\tspans\n"
