@@ -58,6 +58,8 @@ def convert(
         return
     if name is None:
         raise UsageError("name a corpus or a format; kpe convert --list shows them")
+    if name not in CORPORA | FORMATS and Path(name).exists():
+        raise UsageError(f"name the format first, as in: kpe convert csv {name}; the formats are {', '.join(FORMATS)}")
     entry = choose(CORPORA | FORMATS, name, "corpus or format")
     for chosen in filter(None, (split, as_split)):
         choose(dict.fromkeys(SPLITS), chosen, "split")

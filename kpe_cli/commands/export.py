@@ -1,3 +1,4 @@
+import logging
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Literal
@@ -12,6 +13,8 @@ from kpe_cli.corpora.records import sparing, write_chunks
 from kpe_cli.errors import KpeError, UsageError
 from kpe_cli.record import Document, Phrase
 from kpe_cli.streams import peek
+
+log = logging.getLogger(__name__)
 
 
 def export(
@@ -30,8 +33,12 @@ def export(
     """Write records' gold or predicted phrases for other tools."""
     if output_format == "brat" and out is None:
         raise UsageError("brat is two files a document; name a folder with --out")
+    if out and out.suffix.lower() in (".xlsx", ".xls"):
+        raise UsageError("kpe writes no Excel workbooks; export csv to a .csv file, which Excel opens")
     first, documents = peek(sparing(out, options.records(files, encoding, on_error)))
     chosen = field or ("predicted" if first and first.predicted is not None else "gold")
+    if first and not field and getattr(first, chosen) is None:
+        log.warning("%s has no phrases; kpe convert makes gold, and kpe tag predictions", first.where)
     labelled = _with_phrases(documents, chosen, required=bool(field or (first and getattr(first, chosen) is not None)))
     if output_format == "brat" and out:
         write_brat(labelled, out)

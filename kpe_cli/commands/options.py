@@ -70,7 +70,7 @@ def split_records(path: Path, split: str, encoding: str, on_error: ErrorPolicy) 
     """The records of one split, and those with none."""
     first, documents = peek(item for item in records([path], encoding, on_error) if item.split in (split, None))
     if first is None:
-        raise KpeError(f"{path}: no record has split {split}, or no split")
+        raise KpeError(f"{path}: there is no record in the split {split}, nor any without a split")
     return documents
 
 
@@ -78,6 +78,9 @@ def text_or_record_blocks(
     texts: list[str] | None, files: list[Path] | None, encoding: str, on_error: ErrorPolicy, shard: Shard | None = None
 ) -> Iterable[list[Document]]:
     if not texts:
+        # os.path, because pathlib raises on a name that is too long.
+        if stray := next((str(path) for path in files or () if " " in str(path) and not os.path.exists(path)), None):  # noqa: PTH110
+            raise KpeError(f"{stray[:80]}: there is no such file; a text itself goes after --text")
         return read_blocks(files or [], encoding, on_error is ErrorPolicy.skip, shard)
     if files or shard:
         raise UsageError("--text goes with neither files nor --shard")

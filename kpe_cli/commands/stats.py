@@ -5,6 +5,7 @@ from kpe_cli.corpora.records import write_chunks
 from kpe_cli.corpora.schema import dump_line
 from kpe_cli.corpora.statistics import corpus_statistics
 from kpe_cli.errors import KpeError
+from kpe_cli.streams import peek
 from kpe_cli.views.tables import as_text
 
 log = logging.getLogger(__name__)
@@ -20,9 +21,12 @@ def stats(
     out: options.Out = None,
 ) -> None:
     """Describe a corpus by split, and warn of dev and test texts that are also in train."""
-    figures, leaks = corpus_statistics(options.records(files, encoding, on_error))
-    if not figures:
+    first, documents = peek(options.records(files, encoding, on_error))
+    if first is None:
         raise KpeError("the input has no records")
+    if first.gold is None:
+        log.warning("%s has no gold; kpe convert makes it from keyphrases or tags", first.where)
+    figures, leaks = corpus_statistics(documents)
     for split, ids in leaks.items():
         if ids:
             shown = ", ".join(ids[:_IDS_SHOWN]) + ", ..." * (len(ids) > _IDS_SHOWN)

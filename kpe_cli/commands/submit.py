@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Context, Option
+from typer import Argument, Context, Exit, Option
 
 from kpe_cli.cluster import slurm
 from kpe_cli.cluster.identity import identify
@@ -49,7 +49,10 @@ def submit(
     status: Annotated[bool, Option("--status", help="Only show how far the work has got.")] = False,
     out: Annotated[Path | None, Option(help="Wait, then merge the outputs here; - is standard output.")] = None,
 ) -> None:
-    """Run featurize, embed or tag as a Slurm job array. Run again, it does only what is missing."""
+    """Run featurize, embed or tag as a Slurm job array. Run again, it does only what is missing.
+
+    The command follows two dashes: kpe submit run/ --shards 8 -- tag abstracts.jsonl --top 5
+    """
     folder = folder.absolute()
     earlier = Plan.read(folder)
     if not earlier and not (command and shards and not status):
@@ -94,6 +97,8 @@ def _plan(
     with contextlib.chdir(directory):
         try:
             options = program.commands[name].make_context(name, list(arguments)).params
+        except Exit:  # It asked for --help.
+            raise UsageError("the submitted command takes no --help") from None
         except Exception as error:  # Which library's exception this is depends on typer's version.
             raise UsageError(f"in the submitted command: {getattr(error, 'format_message', error.__str__)()}") from None
         identity, watched = identify(name, options)
@@ -118,7 +123,7 @@ def _wait(plan: Plan) -> None:
         time.sleep(pause)
         pause = min(pause + 1, longest)
     if plan.missing():
-        raise KpeError(f"{_status(plan)}run kpe submit {plan.folder} again to do what is missing")
+        raise KpeError(f"{_status(plan)}once the cause is mended, kpe submit {plan.folder} does what is missing")
     if warnings := [line for shard in range(plan.shards) for line in plan.logged(shard, "warning")]:
         log.warning("the logs in %s hold %d warnings, such as: %s", plan.log(0).parent, len(warnings), warnings[0])
     log.info("all %d shards are done", plan.shards)
@@ -128,7 +133,7 @@ def _status(plan: Plan) -> str:
     queued, missing = slurm.queued(plan), plan.missing()
     stopped = [shard for shard in missing if shard not in queued]
     lines = [
-        f"{plan.shards - len(missing)} of {plan.shards} shards done, {len(missing) - len(stopped)} in Slurm's queue, "
+        f"{plan.shards - len(missing)} of {plan.shards} shards done, {len(missing) - len(stopped)} queued, "
         f"{len(stopped)} to do"
     ]
     for shard in [shard for shard in stopped if plan.log(shard).exists()][:_FAILURES_SHOWN]:

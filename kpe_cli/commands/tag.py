@@ -24,7 +24,7 @@ def tag(
             help=f"A model's folder, or {' or '.join(BUILT_IN)}; repeat for an ensemble. If not given, by language."
         ),
     ] = None,
-    top: Annotated[int | None, Option(min=1, help="Give the best K phrases, whatever the threshold.")] = None,
+    top: Annotated[int | None, Option(min=1, help="Give the best K phrases, even below the model's threshold.")] = None,
     threshold: Annotated[float | None, Option(min=0, max=1, help="Stop here, not at the model's threshold.")] = None,
     dev: Annotated[
         Path | None, Option(help="Records whose dev split calibrates scores and sets the threshold.")

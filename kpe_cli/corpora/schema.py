@@ -37,7 +37,9 @@ def load_object(line: str, where: str) -> Json:
         loaded = orjson.loads(line)
     except orjson.JSONDecodeError as error:
         raise BadRecord(
-            where, f"not valid JSON ({error.msg}, column {error.colno}); each line must be one whole object"
+            where,
+            f"not valid JSON ({error.msg}, column {error.colno}); each line must be one whole object, "
+            "and kpe convert reads other formats",
         ) from None
     if not isinstance(loaded, dict):
         raise BadRecord(where, f"expected a JSON object on each line, found {_TYPE_NAMES[type(loaded)]}")

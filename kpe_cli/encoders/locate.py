@@ -1,6 +1,7 @@
 """Finding an encoder's files, on disk or on the Hugging Face hub."""
 
 import logging
+import textwrap
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -108,8 +109,8 @@ def _download(name: str, revision: str | None) -> Path:
         return Path(snapshot_download(name, revision=revision, allow_patterns=wanted))
     except Exception as error:  # The hub's client raises its HTTP library's errors, which vary by version.
         reason = (str(error).strip().splitlines() or [type(error).__name__])[0]
-        command = f"hf download {name}" + (f" --revision {revision}" if revision else "")
+        command = f"kpe fetch {name}" + (f"@{revision}" if revision else "")
         raise KpeError(
-            f"the encoder {name} is not on this machine and could not be downloaded ({reason[:160]})\n"
+            f"the encoder {name} is not on this machine and could not be downloaded ({textwrap.shorten(reason, 160)})\n"
             f"fetch it where there is a network, with `{command}`, or name a folder that holds it"
         ) from error

@@ -58,7 +58,7 @@ def gather(
     """Without `features`, the records' own are used, or the defaults if they were never featurized."""
     kept = list(without_test(documents))
     if not kept:
-        raise KpeError("there is nothing to train on: no record has split train, or no split")
+        raise KpeError("there is nothing to train on: the input is empty, or all in the test split")
     first = kept[0]
     if features is None:
         features = default_features if first.features is None else list(first.features)
@@ -72,6 +72,11 @@ def gather(
         if document.gold is None and not (settings.distil and document.span_scores is not None):
             raise KpeError(f"{document.where}: the record has no gold; kpe convert makes it from keyphrases or tags")
         _check(document, first, recipe, names)
+    if blank := [document for document in kept if document.gold == []]:
+        log.warning(
+            "%d documents, such as %s, list no keyphrase, and teach that there is none; remove any that are unlabelled",
+            *(len(blank), blank[0].where),
+        )
     if settings.distil and not any(document.span_scores for document in kept):
         raise KpeError("no record has span_scores to distil; pipe them through kpe tag --soft first")
     prepared = first.prepared if POS in names else replace(first.prepared, pos_tagger=None)

@@ -22,7 +22,7 @@ def test_local_shards_merge_to_the_unsharded_result_and_a_rerun_does_only_what_i
     lost, *kept = sorted((tmp_path / "job" / "shards").iterdir())
     stamps = [path.stat().st_mtime_ns for path in kept]
     lost.unlink()
-    assert kpe("submit", "job", "--status").out.startswith("2 of 3 shards done, 0 in Slurm's queue, 1 to do")
+    assert kpe("submit", "job", "--status").out.startswith("2 of 3 shards done, 0 queued, 1 to do")
     monkeypatch.chdir(tmp_path / "job")
     assert kpe("submit", ".", "--out", "-").out == whole
     assert [path.stat().st_mtime_ns for path in kept] == stamps

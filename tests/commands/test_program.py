@@ -70,6 +70,14 @@ def test_a_wrong_call_exits_with_2(call):
     assert "rror" in failure(*call.split(), code=2)
 
 
+def test_likely_first_mistakes_get_their_remedy():
+    assert "goes after --text" in failure("tag", "We train a conditional random field. " * 20)
+    assert "name the format first" in failure("convert", FIXTURES / "demo.txt", code=2)
+    assert "kpe convert reads other formats" in failure("featurize", stdin="Title,Abstract\n")
+    assert "the file is empty" in failure("convert", "csv", stdin="\n")
+    assert "first line is: Name,Summary" in failure("convert", "csv", stdin="Name,Summary\na,b\n")
+
+
 @pytest.mark.parametrize("call", ["--help", "convert jsonl", "featurize", "eval", "baseline tfidf"])
 def test_light_commands_never_import_torch(call):
     assert "torch" not in imports_of(*call.split(), stdin=lines({"text": "تعلم الآلة", "gold": [], "predicted": []}))

@@ -83,6 +83,19 @@ def test_a_list_edited_in_a_spreadsheet_overrides_the_stored_spans():
     assert mentions(kpe("convert", "csv", stdin=edited).record) == {"deep": ["Deep"]}
 
 
+def test_csv_keeps_other_fields_and_the_gold_beside_predictions():
+    first = {"text": "a", "doi": "=1", "Keyphrases": "x", "gold": [{"text": "a"}], "predicted": []}
+    table = kpe("export", "csv", stdin=lines(first, {"text": "b", "year": 2020, "predicted": []})).out
+    rows = [row[6:] for row in csv.reader(io.StringIO(table, newline=""))]
+    assert rows == [["doi", "other_Keyphrases", "gold_keyphrases", "year"], ["'=1", "x", "a", ""], ["", "", "", "2020"]]
+    assert kpe("convert", "csv", stdin=table.encode()).records[0]["doi"] == "=1"
+
+
+@pytest.mark.parametrize("command", [["stats"], ["export", "csv"]])
+def test_records_that_were_never_converted_draw_a_warning(command):
+    assert "kpe convert" in kpe(*command, stdin=lines({"text": "a b", "keywords": "a"})).err
+
+
 def test_predictions_are_exported_unless_gold_is_asked_for():
     record = {"text": "a b", "gold": [{"text": "a", "spans": [[0, 1]]}, {"text": "z"}], "predicted": []}
     assert kpe("export", "conll", stdin=lines(record)).out == "a\tO\nb\tO\n\n"

@@ -199,7 +199,7 @@ def test_an_encoder_with_missing_or_damaged_weights_is_refused(tmp_path):
 
 def test_an_encoder_that_cannot_be_had_is_named_and_none_takes_its_place():
     outcome = kpe("embed", "--model", "nobody/nothing", stdin=lines({"text": "a"}), code=1)
-    assert "hf download nobody/nothing" in outcome.err
+    assert "kpe fetch nobody/nothing" in outcome.err
     assert not outcome.out
 
 

@@ -71,6 +71,12 @@ def test_a_checkpoint_of_other_settings_is_not_resumed(tmp_path, embedded, monke
     assert trained(tmp_path / "a", embedded, "--seed", 2) == trained(tmp_path / "b", embedded, "--seed", 2)
 
 
+def test_documents_that_list_no_keyphrase_draw_a_warning(tmp_path, embedded):
+    first, *others = parsed(embedded)
+    outcome = kpe("train", "--out", tmp_path, *QUICK, stdin=lines(first | {"gold": []}, *others))
+    assert "1 documents, such as standard input:1" in outcome.err
+
+
 def test_without_dev_a_share_is_held_out(tmp_path, embedded):
     records = lines(*({**record, "split": None} for record in parsed(embedded)))
     assert "2 of 16 documents are held out" in kpe("train", "--out", tmp_path, *QUICK, stdin=records).err

@@ -3,10 +3,13 @@
 import csv
 import io
 import itertools
+import tempfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+
+import orjson
 
 from kpe_cli import limits
 from kpe_cli.corpora.reader import Draft, Drafts, ReadOptions, listed_phrases, split_keyphrases
@@ -83,10 +86,14 @@ def _find_header(source: Source, top: list[str], options: ReadOptions) -> tuple[
     if not found:
         for number, line in enumerate(top, 1):
             source.check_decoded(line, f"{source.name}:{number}")
+        first = next(filter(str.strip, top), None)
+        if first is None:
+            raise KpeError(f"{source.name}: the file is empty")
         named = [*options.text_fields, *options.keyphrase_fields, *filter(None, [options.id_field])]
         raise KpeError(
             f"{source.name}: found no header row with {' and '.join(named) or 'text, title or abstract'} "
-            "as a column; name yours with --text-field, --keyphrase-field and --id-field"
+            f"as a column; name yours with --text-field, --keyphrase-field and --id-field\n"
+            f"the first line is: {first.strip()[:300]}"
         )
     above, delimiter, layout = max(
         found, key=lambda item: len(item[2].texts + item[2].keyphrases) + (item[2].id is not None)
@@ -138,13 +145,36 @@ def _draft(source: Source, where: str, number: str, row: list[str], layout: _Lay
 
 
 def write_table(documents: Iterable[tuple[Document, list[Phrase]]]) -> Iterator[bytes]:
-    # The BOM is what tells Excel that this is UTF-8.
-    yield "\ufeff".encode() + _row(["id", "split", "lang", "text", "keyphrases", _SPANS])
-    for document, phrases in documents:
-        listed = "; ".join(" ".join(phrase.text.split()) for phrase in phrases)
-        exact = {"phrases": list(map(phrase_to_json, phrases)), "check": _checksum(document.text, listed)}
-        spans = dump_line(exact).decode().rstrip()
-        yield _row([str(document.id), document.split or "", document.lang, document.text, listed, spans])
+    """Other tools' fields are columns too. Rows wait in a temporary file, as the last may bring a new one."""
+    others: dict[str, None] = {}
+    with tempfile.TemporaryFile() as waiting:
+        for document, phrases in documents:
+            listed = _listed(phrases)
+            exact = {"phrases": list(map(phrase_to_json, phrases)), "check": _checksum(document.text, listed)}
+            own = [str(document.id), document.split or "", document.lang, document.text, listed, _cell(exact)]
+            extra = {name: _cell(value) for name, value in document.extra.items()}
+            if document.gold and phrases is not document.gold:
+                extra["gold_keyphrases"] = _listed(document.gold)
+            others |= dict.fromkeys(extra)
+            waiting.write(dump_line([own, extra]))
+        header = ["id", "split", "lang", "text", "keyphrases", _SPANS]
+        for name in others:
+            while _column_name(name) in (*map(_column_name, header), *_IDS[:2]):
+                name = f"other_{name}"
+            header.append(name)
+        # The BOM is what tells Excel that this is UTF-8.
+        yield "\ufeff".encode() + _row(header)
+        waiting.seek(0)
+        for own, extra in map(orjson.loads, waiting):
+            yield _row([*own, *(extra.get(name, "") for name in others)])
+
+
+def _listed(phrases: Iterable[Phrase]) -> str:
+    return "; ".join(" ".join(phrase.text.split()) for phrase in phrases)
+
+
+def _cell(value: object) -> str:
+    return value if isinstance(value, str) else "" if value is None else dump_line(value).decode().rstrip()
 
 
 def as_text_cell(cell: str) -> str:
