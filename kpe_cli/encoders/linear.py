@@ -20,8 +20,8 @@ def frozen_linear(weight: Tensor, bias: Tensor, dtype: torch.dtype, int8: bool, 
     if not int8 and _onednn_takes(dtype):
         # torch's own choice for fp32 is MKL, which on AMD's CPUs is far slower.
         packed = torch.ops.mkldnn._reorder_linear_weight(weight.to(dtype), _USUAL_ROWS)
-        fused = ("gelu", [], "none") if then_gelu else ("none", [], "")
-        return lambda inputs: torch.ops.mkldnn._linear_pointwise(inputs, packed, bias, *fused)
+        then, algorithm = ("gelu", "none") if then_gelu else ("none", "")
+        return lambda inputs: torch.ops.mkldnn._linear_pointwise(inputs, packed, bias, then, [], algorithm)
     linear = (
         _quantized(weight.float(), bias) if int8 else partial(functional.linear, weight=weight.to(dtype), bias=bias)
     )
