@@ -14,18 +14,16 @@ def peek(items: Iterable[T]) -> tuple[T | None, Iterator[T]]:
     return (head[0] if head else None), itertools.chain(head, stream)
 
 
-def chunks(items: Iterable[T], size: Callable[[T], int], budgets: Iterable[int]) -> Iterator[list[T]]:
-    """Runs of items, each closed as soon as it fills the next budget."""
-    stream = iter(items)
-    for budget in budgets:
-        chunk, total = [], 0
-        for item in stream:
-            chunk.append(item)
-            total += size(item)
-            if total >= budget:
-                break
-        if not chunk:
-            return
+def chunks(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterator[list[T]]:
+    """Runs of items, each closed as soon as it fills the budget."""
+    chunk, total = [], 0
+    for item in items:
+        chunk.append(item)
+        total += size(item)
+        if total >= budget:
+            yield chunk
+            chunk, total = [], 0
+    if chunk:
         yield chunk
 
 

@@ -1,6 +1,5 @@
 """The `embed` stage, and reading back what it stored."""
 
-import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -44,7 +43,7 @@ def embed(
     """Cache each document's vectors, then yield it with a reference to them."""
     store = VectorCache(root, spec)
     encoder = cache(lambda: load_encoder(spec, root, runtime))
-    for chunk in chunks(documents, lambda document: len(document.tokens) + 8, itertools.repeat(_SHARD_WORDS)):
+    for chunk in chunks(documents, lambda document: len(document.tokens) + 8, _SHARD_WORDS):
         words = [encoder_words(document) for document in chunk]
         keys = [spec.key(row) for row in words]
         if not all(key in store for key in keys):
