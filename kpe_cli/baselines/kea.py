@@ -1,4 +1,7 @@
-"""KEA (Witten et al. 1999): naive Bayes on a phrase's tf-idf and first occurrence."""
+"""KEA (Witten et al. 1999): naive Bayes on a phrase's tf-idf and first occurrence.
+
+Its authors' later releases add the phrase's length, and so does this.
+"""
 
 import math
 from collections import Counter
@@ -63,10 +66,11 @@ class Kea:
             (
                 len(spans) / length * math.log2((self._documents + extra) / (self._frequencies[key] + extra)),
                 spans[0][0] / length,
+                len(key),
             )
             for key, spans in mentions.items()
         ]
-        return np.array(rows, float).reshape(-1, 2)
+        return np.array(rows, float).reshape(-1, 3)
 
 
 def _candidates(document: Document) -> dict[Key, list[Span]]:
