@@ -9,7 +9,7 @@ source "$here/common.sh"
 RECIPE=${RECIPE:-default}
 all_corpora=(inspec-bio semeval2010-bio semeval2017-bio)
 CORPORA=${CORPORA:-${all_corpora[*]}}
-ENCODERS=${ENCODERS:-BERT=bert,bert-uncased RoBERTa=roberta GPT-2=gpt2 fastText=own-fastText word2vec=own-word2vec}
+ENCODERS=${ENCODERS:-BERT=bert,bert-uncased RoBERTa=roberta,roberta-large GPT=gpt GPT-2=gpt2 fastText=own-fastText word2vec=own-word2vec}
 methods=(sgrank singlerank textrank "textrank --keyword-share 0.333" kea tfidf)
 parts=${*:-recipe fine_tuning embeddings crf baselines arabic}
 
@@ -21,14 +21,20 @@ encoder_of() {
   echo "$RUNS/$1.bin"
 }
 
-prepare() { kpe convert "$1" --recipe "$RECIPE" | kpe featurize | kpe embed --model "$(encoder_of "$2")"; }
+prepare() {
+  local quicker=()
+  [[ $2 != *-large ]] || quicker=(--precision int8 --layers 9-20)
+  kpe convert "$1" --recipe "$RECIPE" | kpe featurize | kpe embed --model "$(encoder_of "$2")" "${quicker[@]}"
+}
 
-# frozen VARIANT SUFFIX [TRAIN OPTION...]
+# frozen VARIANT SUFFIX [TRAIN OPTION...]: the paper's architecture, without what kpe adds on top.
 frozen() {
   local corpus seed name=$RECIPE-${1##*/}
   for corpus in $CORPORA; do
     once "$RUNS/$corpus-$name.jsonl" prepare "$corpus" "$1"
-    for seed in $SEEDS; do one_seed "$seed" "$corpus-$name$2" "$RUNS/$corpus-$name.jsonl" "${@:3}"; done
+    for seed in $SEEDS; do
+      one_seed "$seed" "$corpus-$name$2" "$RUNS/$corpus-$name.jsonl" --span-head 0 --no-rerank "${@:3}"
+    done
   done
 }
 

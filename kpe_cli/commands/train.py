@@ -1,5 +1,5 @@
 from collections.abc import Iterable
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,7 +11,7 @@ from kpe_cli.errors import UsageError
 from kpe_cli.features.featurize import parse_features
 from kpe_cli.files import cache_folder
 from kpe_cli.model.layout import check_writable
-from kpe_cli.model.recipes import ALL_LAYERS, FINE_TUNING, RECIPES, Settings, adapting
+from kpe_cli.model.recipes import ALL_LAYERS, FINE_TUNING, RECIPES, Settings, adapting, overridden
 from kpe_cli.model.training_data import gather
 from kpe_cli.record import Document
 
@@ -58,6 +58,9 @@ def train(
     hidden: Annotated[int | None, Option(help="The LSTM's units, each way; 0 for no LSTM.")] = None,
     crf: Annotated[bool | None, Option(help="A CRF, or cross-entropy on each token.")] = None,
     labels: Annotated[Literal["bio", "io"] | None, Option(help="Begin/in/out, or in/out.")] = None,
+    span_head: Annotated[
+        int | None, Option(metavar="N", help="Score spans of up to N tokens directly; 0 to go by the tags.")
+    ] = None,
     word_dropout: Annotated[float | None, Option(help="The share of whole words dropped.")] = None,
     input_dropout: Annotated[float | None, Option(help="The share of input channels dropped.")] = None,
     inner_dropout: Annotated[float | None, Option(help="The share of channels dropped before the LSTM.")] = None,
@@ -71,6 +74,7 @@ def train(
         Literal["probability", "path"] | None, Option(help="Spans by probability, or the best tag sequence.")
     ] = None,
     pooling: Annotated[float | None, Option(help="How far a mention takes on its phrase's mean probability.")] = None,
+    rerank: Annotated[bool | None, Option(help="Rescore each phrase by what its whole text says of it.")] = None,
     cache: options.Cache = None,
     device: options.Device = "auto",
     precision: Annotated[
@@ -84,8 +88,6 @@ def train(
     """Train a tagger on split train, selecting on dev. Settings not given are the recipe's."""
     runtime, root = options.use_runtime(device, threads, precision), cache_folder(cache)
     given = {field.name: value for field in fields(Settings) if (value := context.params[field.name]) is not None}
-    if projection is not None:
-        given.setdefault("square_projection", False)
     if not init and (fine_tune is None) != (encoder is None):
         raise UsageError("--fine-tune and --encoder go together")
     if fine_tune is not None:
@@ -109,7 +111,7 @@ def train(
     else:
         recipe, documents = options.recipe_name(documents, recipe)
         defaults = RECIPES[recipe]
-        settings = replace(defaults.settings, **given)
+        settings = overridden(defaults.settings, given)
         to_tune = EncoderSpec.resolve(encoder, "last", defaults.pool, DEFAULT_WINDOW, root) if encoder else None
         wanted = parse_features(features) if features else None
         data = gather(documents, recipe, settings, wanted, parse_features(defaults.features))

@@ -1,69 +1,125 @@
-"""Fitting the decoder on dev."""
+"""The decoder: what is fitted on dev to turn a network's probabilities into scores and a threshold."""
 
+import statistics
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
-from kpe_cli.model.decode import Decoder, ScoredSpan, likeliest_first, logit
+from kpe_cli.model.decode import ScoredSpan, likeliest_first, logit
+from kpe_cli.model.rerank import ABSTRACT_TOKENS, CUES, cues
 from kpe_cli.record import Document, distinct_spans
+
+Numbers = NDArray[np.float64]
 
 # Pulls the correction towards none, which matters only when dev is a handful of documents.
 _PRIOR_STRENGTH = 5.0
 _NEWTON_STEPS = 25
+_SETTLED = 1e-7
 _THRESHOLD_RANGE = (0.05, 0.5)
 
 
+@dataclass(frozen=True)
+class Decoder:
+    """A logistic correction of probabilities, and where the list stops."""
+
+    slope: float = 1.0
+    intercept: float = 0.0
+    threshold: float = 0.5
+    cue_weights: dict[str, float] = field(default_factory=dict)
+
+    @classmethod
+    def mean(cls, parts: Sequence["Decoder"]) -> "Decoder":
+        def mean(values: list[float]) -> float:
+            return round(statistics.fmean(values), 4)
+
+        names = CUES if any(part.cue_weights for part in parts) else ()
+        return cls(
+            mean([part.slope for part in parts]),
+            mean([part.intercept for part in parts]),
+            mean([part.threshold for part in parts]),
+            {name: mean([part.cue_weights.get(name, 0) for part in parts]) for name in names},
+        )
+
+    def rescore(
+        self, document: Document, spans: Sequence[ScoredSpan], chosen: Sequence[ScoredSpan], least: float
+    ) -> list[ScoredSpan]:
+        """Those of `spans` whose score reaches `least`, best first. `chosen` won their place in the text."""
+        scores = self.scores(_evidence(document, spans, chosen, bool(self.cue_weights))).tolist()
+        kept = (span._replace(score=score) for span, score in zip(spans, scores, strict=True) if score >= least)
+        return sorted(kept, key=lambda span: -span.score)
+
+    def scores(self, evidence: Numbers) -> Numbers:
+        names = CUES if self.cue_weights else ()
+        return _logistic(evidence @ [self.slope, self.intercept, *(self.cue_weights[name] for name in names)])
+
+
 def fit_to_gold(
-    documents: Sequence[Document], spans: Sequence[Sequence[ScoredSpan]], by_path: bool = False
+    documents: Sequence[Document], spans: Sequence[Sequence[ScoredSpan]], by_path: bool = False, rerank: bool = False
 ) -> tuple[Decoder, float]:
     """The decoder that suits these uncalibrated spans, and the span F1 that it gives."""
-    probabilities, correct, gold = [], [], 0
+    tables, hits, shares, gold, shared_gold = [], [], [], 0, 0.0
     for document, found in zip(documents, spans, strict=True):
-        truth = distinct_spans(document.gold)
-        gold += len(truth)
-        for span in likeliest_first(found, len(document.tokens)):
-            probabilities.append(span.score)
-            correct.append(document.character_span((span.start, span.end)) in truth)
-    decoder = Decoder() if by_path else fit_decoder(probabilities, correct, gold)
-    kept = [
-        hit
-        for value, hit in zip(probabilities, correct, strict=True)
-        if by_path or decoder.calibrate(value) >= decoder.threshold
-    ]
-    return decoder, 2 * sum(kept) / max(1, len(kept) + gold)
+        truth, chosen = distinct_spans(document.gold), likeliest_first(found, len(document.tokens))
+        # A few full papers must not outvote hundreds of abstracts.
+        share = ABSTRACT_TOKENS / max(ABSTRACT_TOKENS, len(document.tokens)) if rerank else 1
+        tables.append(_evidence(document, chosen, chosen, rerank))
+        hits += [document.character_span((span.start, span.end)) in truth for span in chosen]
+        shares += [share] * len(chosen)
+        gold, shared_gold = gold + len(truth), shared_gold + share * len(truth)
+    evidence, correct = np.concatenate(tables), np.array(hits, float)
+    if by_path or not hits:
+        return Decoder(), 2 * sum(hits) / max(1, len(hits) + gold)
+    decoder = fit_decoder(evidence, correct, np.array(shares, float), shared_gold)
+    kept = correct[decoder.scores(evidence) >= decoder.threshold]
+    return decoder, 2 * float(kept.sum()) / max(1, len(kept) + gold)
 
 
-def fit_decoder(probabilities: Sequence[float], correct: Sequence[bool], gold: int) -> Decoder:
-    """Calibrate by Platt's method, then set the threshold with the best expected F1.
+def fit_decoder(evidence: Numbers, correct: Numbers, shares: Numbers, gold: float) -> Decoder:
+    """Calibrate by logistic regression, then set the threshold with the best expected F1.
 
     The best threshold for the F1 that dev happens to give is far noisier.
     """
-    if not probabilities:
-        return Decoder()
-    slope, intercept = _logistic_fit(probabilities, correct)
-    calibrated = np.sort([Decoder(slope, intercept).calibrate(value) for value in probabilities])[::-1]
-    expected_f1 = 2 * np.cumsum(calibrated) / (np.arange(1, len(calibrated) + 1) + gold)
+    weights = _logistic_fit(evidence, correct, shares)
+    scores = _logistic(evidence @ weights)
+    order = np.argsort(-scores)
+    expected_f1 = 2 * np.cumsum((scores * shares)[order]) / (np.cumsum(shares[order]) + gold)
     # One more span raises F1 exactly when its chance is above half of that F1.
-    threshold = np.clip(expected_f1.max() / 2, *_THRESHOLD_RANGE)
-    return Decoder(round(slope, 4), round(intercept, 4), round(float(threshold), 4))
+    threshold = float(np.clip(expected_f1.max() / 2, *_THRESHOLD_RANGE))
+    slope, intercept, *of_cues = weights.round(4).tolist()
+    return Decoder(slope, intercept, round(threshold, 4), dict(zip(CUES, of_cues, strict=False)))
 
 
-def _logistic_fit(probabilities: Sequence[float], correct: Sequence[bool]) -> tuple[float, float]:
-    inputs = np.array([(logit(value), 1) for value in probabilities])
-    targets, identity = np.array(correct, float), np.array([1.0, 0.0])
+def _evidence(document: Document, spans: Sequence[ScoredSpan], chosen: Sequence[ScoredSpan], rerank: bool) -> Numbers:
+    """A row a span: its log odds, a one for the intercept, and any cues."""
+    plain = np.array([(logit(span.score), 1) for span in spans], float).reshape(-1, 2)
+    return np.hstack([plain, cues(document, spans, chosen)]) if rerank else plain
 
-    def cost(weights: np.ndarray) -> float:
-        scores = inputs @ weights
-        misfit = (np.logaddexp(0, scores) - targets * scores).sum()
-        return float(misfit + _PRIOR_STRENGTH / 2 * ((weights - identity) ** 2).sum())
 
-    weights = identity
+def _logistic(logits: Numbers) -> Numbers:
+    return 0.5 + 0.5 * np.tanh(logits / 2)
+
+
+def _logistic_fit(inputs: Numbers, targets: Numbers, shares: Numbers) -> Numbers:
+    ridge = np.eye(inputs.shape[1])
+    unchanged = ridge[0]
+
+    def cost(weights: Numbers) -> float:
+        logits = inputs @ weights
+        misfit = shares @ (np.logaddexp(0, logits) - targets * logits)
+        return float(misfit + _PRIOR_STRENGTH / 2 * ((weights - unchanged) ** 2).sum())
+
+    weights: Numbers = unchanged.copy()
     for _ in range(_NEWTON_STEPS):
-        fitted = 0.5 + 0.5 * np.tanh(inputs @ weights / 2)
-        gradient = inputs.T @ (fitted - targets) + _PRIOR_STRENGTH * (weights - identity)
-        curvature = (inputs.T * fitted * (1 - fitted)) @ inputs + _PRIOR_STRENGTH * np.eye(2)
+        fitted = _logistic(inputs @ weights)
+        gradient = inputs.T @ (shares * (fitted - targets)) + _PRIOR_STRENGTH * (weights - unchanged)
+        curvature = (inputs.T * shares * fitted * (1 - fitted)) @ inputs + _PRIOR_STRENGTH * ridge
         step = np.linalg.solve(curvature, gradient)
+        if np.abs(step).max() < _SETTLED:
+            break
         # Far from the optimum a full step can overshoot.
         weights = min((weights - step / 2**halvings for halvings in range(8)), key=cost)
     # A slope of zero or less would undo the ranking.
-    return max(float(weights[0]), 0.05), float(weights[1])
+    weights[0] = max(weights[0], 0.05)
+    return weights

@@ -1,9 +1,8 @@
 """From span probabilities to ranked phrases."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from kpe_cli.record import Document, Phrase
@@ -29,18 +28,6 @@ class ScoredSpan(NamedTuple):
 
 def logit(probability: float) -> float:
     return math.log(max(probability, _EPSILON) / max(1 - probability, _EPSILON))
-
-
-@dataclass(frozen=True)
-class Decoder:
-    """What is fitted on dev: a logistic correction of probabilities, and where the list stops."""
-
-    slope: float = 1.0
-    intercept: float = 0.0
-    threshold: float = 0.5
-
-    def calibrate(self, probability: float) -> float:
-        return 0.5 + 0.5 * math.tanh((self.slope * logit(probability) + self.intercept) / 2)
 
 
 def phrase_keys(document: Document, spans: Sequence[ScoredSpan]) -> list[Key]:
@@ -69,23 +56,31 @@ def plausible(document: Document, spans: Iterable[ScoredSpan]) -> list[ScoredSpa
     ]
 
 
-def pool_mentions(document: Document, spans: Sequence[ScoredSpan], weight: float) -> list[ScoredSpan]:
-    """Move each probability, by `weight`, towards the mean over all places where its phrase occurs."""
-    keys = phrase_keys(document, spans)
+def phrase_places(document: Document, spans: Sequence[ScoredSpan], keys: Sequence[Key]) -> dict[Key, list[int]]:
+    """Every token at which each span's phrase occurs, in order, whether or not a span starts there."""
     terms = list(map(term, document.tokens))
-    totals: dict[Key, float] = defaultdict(float)
-    spellings: dict[Key, Key] = {}
-    for span, key in zip(spans, keys, strict=True):
-        totals[key] += span.score
-        spellings[tuple(terms[span.start : span.end])] = key
+    spellings = {tuple(terms[span.start : span.end]): key for span, key in zip(spans, keys, strict=True)}
     trie = Trie[Key]()
     for spelling, key in spellings.items():
         trie.add(spelling, key)
-    # Places where the network gave the phrase no chance count too.
-    places = Counter(key for start, word in enumerate(terms) for _, key in trie.matches(word, terms, start))
+    places: dict[Key, list[int]] = defaultdict(list)
+    for start, word in enumerate(terms):
+        if word in trie.children:
+            for _, key in trie.matches(word, terms, start):
+                places[key].append(start)
+    return places
+
+
+def pool_mentions(document: Document, spans: Sequence[ScoredSpan], weight: float) -> list[ScoredSpan]:
+    """Move each probability, by `weight`, towards the mean over all places where its phrase occurs."""
+    keys = phrase_keys(document, spans)
+    places = phrase_places(document, spans, keys)
+    totals: dict[Key, float] = defaultdict(float)
+    for span, key in zip(spans, keys, strict=True):
+        totals[key] += span.score
     return [
-        span._replace(score=(1 - weight) * span.score + weight * totals[key] / places[key])
-        for span, key in zip(spans, keys, strict=True)
+        ScoredSpan(start, end, (1 - weight) * score + weight * totals[key] / len(places[key]), type_index)
+        for (start, end, score, type_index), key in zip(spans, keys, strict=True)
     ]
 
 

@@ -1,11 +1,11 @@
 """A model as `tag` uses it: one or more networks, whose span probabilities are averaged."""
 
-import statistics
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
-from kpe_cli.model.decode import Decoder, ScoredSpan
+from kpe_cli.model.calibration import Decoder
+from kpe_cli.model.decode import ScoredSpan
 from kpe_cli.model.inputs import Example
 from kpe_cli.model.tagger import Tagger
 from kpe_cli.record import Span
@@ -19,8 +19,7 @@ class Ensemble:
     @classmethod
     def of(cls, parts: Sequence["Ensemble"]) -> "Ensemble":
         """Until it is fitted on dev itself, its decoder is the mean of its parts'."""
-        decoders = zip(*(astuple(part.decoder) for part in parts), strict=True)
-        decoder = Decoder(*(round(statistics.fmean(values), 4) for values in decoders))
+        decoder = Decoder.mean([part.decoder for part in parts])
         return cls([member for part in parts for member in part.members], decoder)
 
     @property

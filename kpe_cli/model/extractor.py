@@ -60,7 +60,7 @@ class Extractor:
         reach = max(member.inputs.settings.max_words or float("inf") for member in self.model.members)
         for document, view, spans in zip(documents, views, found, strict=True):
             chosen = likeliest_first(spans, len(view.tokens))
-            kept = self._calibrated(chosen, threshold)
+            kept = decoder.rescore(view, chosen, chosen, threshold)
             document.predicted = rank_phrases(view, kept, self.model.types)[: cut.top]
             document.tagger = {"model": self.name, "cut": note}
             if reach < len(view.tokens):
@@ -68,7 +68,7 @@ class Extractor:
             if soft:
                 document.span_scores = [
                     (*view.character_span((span.start, span.end)), round(span.score, 4))
-                    for span in sorted(self._calibrated(spans, _SMALLEST_SOFT_SCORE))
+                    for span in sorted(decoder.rescore(view, spans, chosen, _SMALLEST_SOFT_SCORE))
                 ]
 
     def fit(self, dev: Sequence[Document]) -> float:
@@ -85,12 +85,9 @@ class Extractor:
             block_views, block_spans = self._spans(block, FLOOR, by_path=False)
             views += block_views
             spans += block_spans
-        self.model.decoder, f1 = fit_to_gold(views, spans)
+        rerank = any(member.inputs.settings.rerank for member in self.model.members)
+        self.model.decoder, f1 = fit_to_gold(views, spans, rerank=rerank)
         return f1
-
-    def _calibrated(self, spans: list[ScoredSpan], least: float) -> list[ScoredSpan]:
-        scores = map(self.model.decoder.calibrate, (span.score for span in spans))
-        return [span._replace(score=score) for span, score in zip(spans, scores, strict=True) if score >= least]
 
     def _spans(
         self, documents: Sequence[Document], floor: float, by_path: bool

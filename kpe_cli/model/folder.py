@@ -13,12 +13,13 @@ from kpe_cli.encoders.spec import EncoderSpec
 from kpe_cli.errors import KpeError
 from kpe_cli.features.columns import DocumentFrequencies, FeatureColumns
 from kpe_cli.features.featurize import parse_features
-from kpe_cli.model.decode import Decoder
+from kpe_cli.model.calibration import Decoder
 from kpe_cli.model.ensemble import Ensemble
 from kpe_cli.model.inputs import Inputs
 from kpe_cli.model.layout import HISTORY, TABLES, WEIGHTS, checked_files, network_folders, reading_config, write_model
-from kpe_cli.model.network import Network, tuned_encoder
+from kpe_cli.model.network import Network, Shape, tuned_encoder
 from kpe_cli.model.recipes import Settings
+from kpe_cli.model.rerank import CUES
 from kpe_cli.model.tagger import Tagger
 from kpe_cli.record import Preparation
 from kpe_cli.runtime import Runtime
@@ -39,7 +40,8 @@ def save_tagger(tagger: Tagger, history: Sequence[dict[str, Any]], folder: Path)
         "features": features.names,
         "pos_tags": features.pos_tags,
         "types": tagger.types,
-        "width": len(tagger.network.mean),
+        "width": tagger.network.shape.width,
+        "feature_width": tagger.network.shape.feature_width,
         "settings": tagger.inputs.settings,
         **asdict(tagger.decoder),
         "sha256": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
@@ -64,7 +66,9 @@ def load_model(folder: Path, runtime: Runtime, find_encoder: Callable[[EncoderSp
 
 
 def _decoder(config: dict[str, Any]) -> Decoder:
-    return Decoder(*(float(config[name]) for name in ("slope", "intercept", "threshold")))
+    weights = config.get("cue_weights")
+    slope, intercept, threshold = (float(config[name]) for name in ("slope", "intercept", "threshold"))
+    return Decoder(slope, intercept, threshold, {name: float(weights[name]) for name in CUES} if weights else {})
 
 
 def _build(
@@ -81,8 +85,8 @@ def _build(
         raise ValueError(f"unknown profile {prepared.profile!r}")
     frequencies = DocumentFrequencies(**tables["frequencies"])
     features = FeatureColumns(names, settings.raw_features, frequencies, config["pos_tags"])
-    encoder = tuned_encoder(original, settings, runtime)
-    network = Network(settings, config["width"], len(tables["vocabulary"]), len(config["types"]) or 1, encoder)
+    shape = Shape(config["width"], config.get("feature_width", 0), len(tables["vocabulary"]), len(config["types"]) or 1)
+    network = Network(settings, shape, tuned_encoder(original, settings, runtime))
     network.load_learnt(safetensors.torch.load(weights))
     return Tagger(
         prepared,

@@ -1,4 +1,4 @@
-"""What a network is trained towards: gold tags, or a teacher's chances."""
+"""What a network is trained towards: gold, or a teacher's chances."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -10,28 +10,30 @@ from torch import Tensor
 from kpe_cli.model.crf import OUTSIDE, begin_tag
 from kpe_cli.model.decode import ScoredSpan
 from kpe_cli.model.inputs import Example, Passage
+from kpe_cli.model.network import Target
 from kpe_cli.model.tagger import Tagger
 from kpe_cli.record import Document
 from kpe_cli.text.bio import flat_mentions
 
-Labelled = tuple[Passage, Tensor]
+Labelled = tuple[Passage, Target]
 
 
 def label(tagger: Tagger, examples: Sequence[Example], distil: float = 0) -> list[Labelled]:
     """`distil` is a teacher's weight against gold, in a document that has both."""
     labelled = []
     for example in examples:
-        passages = tagger.inputs.passages(example)
-        if distil:
-            spans = _taught_spans(example.document, distil)
-            labelled += [(passage, move_chances(spans, passage.start, passage.end)) for passage in passages]
-            continue
-        tags = _gold_tags(example.document, tagger)
-        for passage in passages:
-            part = tags[passage.start : passage.end].clone()
-            if part[0] != OUTSIDE and part[0] % 2 == 0:
-                part[0] -= 1  # A passage that opens inside a phrase opens with B.
-            labelled.append((passage, part))
+        document = example.document
+        spans = sorted(_taught_spans(document, distil) if distil else _gold_spans(document, tagger.types))
+        tags = None if distil else _gold_tags(spans, len(document.tokens), tagger.inputs.settings.labels == "io")
+        for passage in tagger.inputs.passages(example):
+            start, end = passage.start, passage.end
+            within = [
+                span._replace(start=span.start - start, end=span.end - start)
+                for span in spans[bisect_left(spans, (start,)) : bisect_left(spans, (end,))]
+                if span.end <= end
+            ]
+            part = move_chances(spans, start, end) if tags is None else _opened(tags[start:end])
+            labelled.append((passage, Target(part, within)))
     return labelled
 
 
@@ -59,13 +61,27 @@ def move_chances(spans: Sequence[ScoredSpan], start: int, end: int) -> Tensor:
     return torch.from_numpy(moves).float()
 
 
-def _gold_tags(document: Document, tagger: Tagger) -> Tensor:
-    tags, types = torch.full((len(document.tokens),), OUTSIDE), tagger.types
-    for start, end, kind in flat_mentions(document.gold or (), document.offsets):
-        begin = begin_tag(types.index(kind) if kind in types else 0)
-        merges = tagger.inputs.settings.labels == "io" and start > 0 and tags[start - 1] != OUTSIDE
+def _gold_spans(document: Document, types: Sequence[str]) -> list[ScoredSpan]:
+    return [
+        ScoredSpan(start, end, 1, types.index(kind) if kind in types else 0)
+        for start, end, kind in flat_mentions(document.gold or (), document.offsets)
+    ]
+
+
+def _gold_tags(spans: Sequence[ScoredSpan], length: int, in_out: bool) -> Tensor:
+    tags = np.full(length, OUTSIDE)
+    for start, end, _, type_index in spans:
+        begin, merges = begin_tag(type_index), in_out and start > 0 and tags[start - 1] != OUTSIDE
         tags[start:end] = begin + 1
         tags[start] = begin + int(merges)
+    return torch.from_numpy(tags)
+
+
+def _opened(tags: Tensor) -> Tensor:
+    """A passage that opens inside a phrase opens with B."""
+    tags = tags.clone()
+    if tags[0] != OUTSIDE and tags[0] % 2 == 0:
+        tags[0] -= 1
     return tags
 
 
@@ -73,7 +89,7 @@ def _taught_spans(document: Document, distil: float) -> list[ScoredSpan]:
     weight = 0 if document.span_scores is None else 1 if document.gold is None else distil
     starts, ends = zip(*document.offsets, strict=True)
     return [
-        *(ScoredSpan(start, end, 1 - weight) for start, end, _ in flat_mentions(document.gold or (), document.offsets)),
+        *(span._replace(score=1 - weight) for span in _gold_spans(document, ())),
         *(
             ScoredSpan(bisect_right(ends, start), bisect_left(starts, end), weight * chance)
             for start, end, chance in document.span_scores or ()

@@ -11,10 +11,11 @@ import torch
 
 from kpe_cli.encoders.budget import Budget
 from kpe_cli.errors import KpeError
-from kpe_cli.model.calibration import fit_to_gold
-from kpe_cli.model.decode import FLOOR, Decoder
+from kpe_cli.model.calibration import Decoder, fit_to_gold
+from kpe_cli.model.decode import FLOOR
 from kpe_cli.model.inputs import PASSAGE_WORDS, Example, Passage, collate
 from kpe_cli.model.labels import Labelled, label
+from kpe_cli.model.network import Scores
 from kpe_cli.model.optimizer import has_annealed_away, make_optimizer, rate_share
 from kpe_cli.model.tagger import Tagger
 
@@ -36,7 +37,7 @@ class Trainer:
         self.history: list[Epoch] = []
         self._settings, self._network = tagger.inputs.settings, tagger.network
         self._train_passages = label(tagger, train, self._settings.distil)
-        self._dev_tags = {(id(passage.example), passage.start): tags for passage, tags in label(tagger, dev)}
+        self._dev_targets = {(id(part.example), part.start): target for part, target in label(tagger, dev)}
         self._budget = Budget(self._settings.batch_size * 2 * PASSAGE_WORDS)
         self._best_weights: dict[str, torch.Tensor] = {}
         self._best_decoder = Decoder()
@@ -97,7 +98,7 @@ class Trainer:
             if settings.clip:
                 torch.nn.utils.clip_grad_norm_(self._network.parameters(), settings.clip)
             self._optimizer.step()
-        return total / sum(len(tags) for _, tags in self._train_passages)
+        return total / sum(len(passage) for passage, _ in self._train_passages)
 
     def _gather_gradient(self, batch: list[Labelled]) -> float:
         """The batch's loss. One that does not fit the GPU goes in parts, which add up to the same step."""
@@ -113,26 +114,22 @@ class Trainer:
 
     def _backward(self, part: list[Labelled], weight: float) -> float:
         inputs = collate([passage for passage, _ in part], self._network.mean.device)
-        loss = self._loss(self._network(inputs), [tags for _, tags in part], inputs.mask)
+        loss = self._network.loss(self._network(inputs), [target for _, target in part])
         (loss * weight).backward()
         return loss.item()
-
-    def _loss(self, emissions: torch.Tensor, tags: list[torch.Tensor], mask: torch.Tensor) -> torch.Tensor:
-        padded = torch.nn.utils.rnn.pad_sequence(tags, batch_first=True)
-        return self._network.loss(emissions, padded.to(mask.device), mask)
 
     def _try_on_dev(self) -> tuple[float, Decoder, float]:
         """The loss a token, the decoder that suits the weights as they are, and its span F1."""
         losses = []
 
-        def add_loss(passages: list[Passage], emissions: torch.Tensor, mask: torch.Tensor) -> None:
-            tags = [self._dev_tags[id(passage.example), passage.start] for passage in passages]
-            losses.append(self._loss(emissions, tags, mask).item())
+        def add_loss(passages: list[Passage], scores: Scores) -> None:
+            targets = [self._dev_targets[id(passage.example), passage.start] for passage in passages]
+            losses.append(self._network.loss(scores, targets).item())
 
         by_path = self._settings.decode == "path"
         spans = self.tagger.spans(self._dev, FLOOR, by_path, add_loss)
-        decoder, f1 = fit_to_gold([example.document for example in self._dev], spans, by_path)
-        return sum(losses) / sum(map(len, self._dev_tags.values())), decoder, f1
+        decoder, f1 = fit_to_gold([example.document for example in self._dev], spans, by_path, self._settings.rerank)
+        return sum(losses) / sum(len(target.tags) for target in self._dev_targets.values()), decoder, f1
 
 
 def _shuffled_batches(passages: Sequence[Labelled], size: int, shuffler: random.Random) -> list[list[Labelled]]:

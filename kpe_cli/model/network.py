@@ -1,8 +1,9 @@
-"""The BiLSTM-CRF."""
+"""The BiLSTM-CRF, with its span head."""
 
+from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -10,7 +11,9 @@ from torch.nn import functional
 
 from kpe_cli.encoders.spec import EncoderSpec
 from kpe_cli.model.crf import BioCrf
+from kpe_cli.model.decode import ScoredSpan
 from kpe_cli.model.recipes import Settings
+from kpe_cli.model.span_head import SpanHead, span_loss
 from kpe_cli.runtime import Runtime
 
 if TYPE_CHECKING:
@@ -26,6 +29,30 @@ class Batch:
     words: Tensor
     texts: list[list[str]]
     mask: Tensor
+
+
+class Shape(NamedTuple):
+    """What a network's size takes from its training data."""
+
+    width: int
+    feature_width: int
+    vocabulary: int
+    types: int
+
+
+class Scores(NamedTuple):
+    emissions: Tensor
+    """For O, then B and I of each type."""
+    spans: Tensor | None
+    mask: Tensor
+
+
+class Target(NamedTuple):
+    """What a passage's scores are trained towards."""
+
+    tags: Tensor
+    """Numbers, or a teacher's chances."""
+    spans: list[ScoredSpan]
 
 
 class BiLstm(nn.Module):
@@ -63,11 +90,10 @@ class Network(nn.Module):
     mean: Tensor
     scale: Tensor
 
-    def __init__(
-        self, settings: Settings, width: int, vocabulary: int, types: int, encoder: "TunedEncoder | None" = None
-    ) -> None:
+    def __init__(self, settings: Settings, shape: Shape, encoder: "TunedEncoder | None" = None) -> None:
         super().__init__()
-        self.settings, self.in_bf16 = settings, False
+        self.settings, self.shape, self.in_bf16 = settings, shape, False
+        width, feature_width, vocabulary, types = shape
         self.register_buffer("mean", torch.zeros(width))
         self.register_buffer("scale", torch.ones(width))
         self.word_table = nn.Embedding(vocabulary + 1, settings.word_table) if settings.word_table else None
@@ -77,14 +103,16 @@ class Network(nn.Module):
         self.projection = nn.Linear(width, projected) if projected else nn.Identity()
         self.lstm = BiLstm(projected or width, settings.hidden) if settings.hidden else None
         in_out = settings.labels == "io"
-        self.output = nn.Linear(2 * settings.hidden or projected or width, 2 if in_out else 1 + 2 * types)
+        width = 2 * settings.hidden or projected or width
+        self.output = nn.Linear(width, 2 if in_out else 1 + 2 * types)
         # Without a CRF its weights stay zero, and it only keeps decoding to well-formed tags.
         self.crf = BioCrf(types, phrases_may_touch=not in_out).requires_grad_(settings.crf)
+        self.span_head = SpanHead(width + feature_width, settings.span_head, types) if settings.span_head else None
 
-    def forward(self, batch: Batch) -> Tensor:
-        """Emissions for O, then B and I of each type."""
+    def forward(self, batch: Batch) -> Scores:
         settings = self.settings
         inputs = (batch.inputs - self.mean).mul_(self.scale)
+        features = inputs[..., self.shape.width - self.shape.feature_width :]
         if self.word_table:
             inputs = torch.cat([self.word_table(batch.words), inputs], dim=2)
         if self.encoder:
@@ -94,12 +122,23 @@ class Network(nn.Module):
             states = self._drop(self.projection(inputs), settings.inner_dropout, 1)
             if self.lstm:
                 states = self.lstm(states, batch.mask)
-        scores: Tensor = self.output(self._drop(states.float(), settings.dropout, 1))
-        # "In" serves as both B and I. As phrases may not touch, each in/out sequence is one BIO path.
-        return scores[..., [0, 1, 1]] if settings.labels == "io" else scores
+        states = self._drop(states.float(), settings.dropout, 1)
+        emissions = self.output(states)
+        return Scores(
+            # "In" serves as both B and I. As phrases may not touch, each in/out sequence is one BIO path.
+            emissions[..., [0, 1, 1]] if settings.labels == "io" else emissions,
+            self.span_head(torch.cat([states, features], dim=2)) if self.span_head else None,
+            batch.mask,
+        )
 
-    def loss(self, emissions: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
-        """The negative log likelihood, summed over tokens. `tags` are numbers, or a teacher's chances."""
+    def loss(self, scores: Scores, targets: Sequence[Target]) -> Tensor:
+        """The negative log likelihood of the tags, and of the spans, summed over the batch."""
+        emissions, spans, mask = scores
+        tags = nn.utils.rnn.pad_sequence([target.tags for target in targets], batch_first=True)
+        loss = self._tag_loss(emissions, tags.to(mask.device), mask)
+        return loss if spans is None else loss + span_loss(spans, [target.spans for target in targets], mask)
+
+    def _tag_loss(self, emissions: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
         if tags.is_floating_point():
             return self.crf.expected_loss(emissions, tags, mask)
         if self.settings.crf:

@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from kpe_cli.errors import UsageError
 
+_LONGEST_SPAN = 64
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -23,6 +25,7 @@ class Settings:
     crf: bool = True
     labels: Literal["bio", "io"] = "bio"
     typed: bool = False
+    span_head: int = 0
     word_dropout: float = 0.05
     input_dropout: float = 0.3
     inner_dropout: float = 0.15
@@ -46,6 +49,7 @@ class Settings:
     # Decoding
     decode: Literal["probability", "path"] = "probability"
     pooling: float = 0.75
+    rerank: bool = False
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -60,6 +64,8 @@ class Settings:
         for name in ("pooling", "distil"):
             if getattr(self, name) > 1:
                 raise UsageError(f"{name} must be at most 1")
+        if self.span_head > _LONGEST_SPAN:
+            raise UsageError(f"span_head must be at most {_LONGEST_SPAN}; with 0, phrases may be of any length")
         if self.distil and (self.typed or self.labels == "io"):
             raise UsageError("--distil needs BIO labels without types")
         if self.labels == "io" and self.typed:
@@ -80,12 +86,12 @@ ALL_LAYERS = 999
 FINE_TUNING: dict[str, Any] = {
     "projection": 0, "square_projection": False, "hidden": 0, "word_dropout": 0, "input_dropout": 0,
     "inner_dropout": 0, "dropout": 0.1, "epochs": 4, "batch_size": 8, "optimizer": "adamw", "learning_rate": 1e-3,
-    "weight_decay": 0.01, "schedule": "cycle", "clip": 1,
+    "weight_decay": 0.01, "schedule": "cycle", "clip": 1, "span_head": 0, "rerank": False,
 }  # fmt: skip
 """What fine-tuning changes in any recipe: one linear layer on the encoder, and a short, gentle schedule."""
 
 RECIPES = {
-    "default": Recipe(),
+    "default": Recipe(settings=Settings(span_head=12, rerank=True)),
     # Sahrawat et al. 2019, section 4. What the text leaves open is as in flair 0.4.3, which they used.
     "sahrawat": Recipe(
         features="none",
@@ -102,7 +108,7 @@ RECIPES = {
             batch_size=4,
             optimizer="sgd",
             learning_rate=0.05,
-            momentum=0.9,
+            momentum=0.5,
             weight_decay=0,
             schedule="plateau",
             decode="path",
@@ -142,8 +148,18 @@ RECIPES = {
 _ADAPTING_RATE_SHARE = 0.25
 _ARCHITECTURE = (
     "raw_features", "centrality", "standardize", "word_table", "projection", "square_projection", "hidden", "crf",
-    "labels", "typed", "fine_tune",
+    "labels", "typed", "span_head", "fine_tune",
 )  # fmt: skip
+
+
+def overridden(settings: Settings, given: dict[str, Any]) -> Settings:
+    """A recipe's settings with the user's. Some choices would have no effect unless they switched off another."""
+    implied: dict[str, Any] = {}
+    if "projection" in given:
+        implied["square_projection"] = False
+    if given.get("crf") is False or given.get("labels") == "io" or given.get("decode") == "path":
+        implied["span_head"] = 0
+    return replace(settings, **implied | given)
 
 
 def adapting(trained: Settings, given: dict[str, Any]) -> Settings:

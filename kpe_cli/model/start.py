@@ -14,7 +14,7 @@ from kpe_cli.errors import KpeError
 from kpe_cli.features.columns import FeatureColumns
 from kpe_cli.model.extractor import as_trained
 from kpe_cli.model.inputs import Example, Inputs, collate
-from kpe_cli.model.network import Network, tuned_encoder
+from kpe_cli.model.network import Network, Shape, tuned_encoder
 from kpe_cli.model.recipes import Settings
 from kpe_cli.model.tagger import Tagger
 from kpe_cli.model.training_data import TrainingData, without_test
@@ -47,8 +47,8 @@ def new_tagger(
     types = _types(train) if settings.typed else []
     torch.manual_seed(settings.seed)
     width = sum(part.shape[1] for part in examples[0].parts())
-    encoder = tuned_encoder(to_tune, settings, runtime)
-    network = Network(settings, width, len(inputs.vocabulary), len(types) or 1, encoder)
+    shape = Shape(width, examples[0].columns.shape[1], len(inputs.vocabulary), len(types) or 1)
+    network = Network(settings, shape, tuned_encoder(to_tune, settings, runtime))
     if settings.standardize:
         _standardize(network, inputs, examples)
     return Tagger(data.prepared, data.encoders, inputs, types, network.to(device)), examples

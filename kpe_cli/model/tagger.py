@@ -7,17 +7,18 @@ import torch
 
 from kpe_cli.encoders.budget import Budget
 from kpe_cli.encoders.spec import EncoderSpec
+from kpe_cli.model.calibration import Decoder
 from kpe_cli.model.crf import OUTSIDE
-from kpe_cli.model.decode import Decoder, ScoredSpan, plausible, pool_mentions
+from kpe_cli.model.decode import ScoredSpan, plausible, pool_mentions
 from kpe_cli.model.inputs import Example, Inputs, Passage, collate
-from kpe_cli.model.network import Network
+from kpe_cli.model.network import Network, Scores
+from kpe_cli.model.span_head import likely_spans
 from kpe_cli.record import Preparation
 from kpe_cli.text.bio import mentions_from_tags
 
 _BATCH_WORDS = {"cpu": 8192, "mps": 8192, "cuda": 65536}
 
-Watcher = Callable[[list[Passage], torch.Tensor, torch.Tensor], None]
-"""Shown each batch's passages, emissions and mask."""
+Watcher = Callable[[list[Passage], Scores], None]
 
 
 @dataclass
@@ -55,15 +56,19 @@ class Tagger:
     ) -> Iterator[tuple[Passage, list[ScoredSpan]]]:
         network = self.network.eval()
 
-        def emit(group: list[Passage]) -> tuple[torch.Tensor, torch.Tensor]:
-            batch = collate(group, network.mean.device)
-            return network(batch), batch.mask
+        def score(group: list[Passage]) -> Scores:
+            scores: Scores = network(collate(group, network.mean.device))
+            return scores
 
         passages = (passage for example in examples for passage in self.inputs.passages(example))
-        for group, (emissions, mask) in self._budget.map(emit, passages, len):
+        for group, scores in self._budget.map(score, passages, len):
             if watch:
-                watch(group, emissions, mask)
-            spans = network.crf.span_probabilities(emissions, mask, floor)
+                watch(group, scores)
+            emissions, logits, mask = scores
+            if by_path or logits is None:
+                spans = network.crf.span_probabilities(emissions, mask, floor)
+            else:
+                spans = likely_spans(logits, mask, floor)
             if by_path:
                 spans = list(map(_on_path, spans, network.crf.best_paths(emissions, mask)))
             yield from zip(group, spans, strict=True)

@@ -22,7 +22,9 @@ from kpe_cli.model.recipes import Settings
 from kpe_cli.model.start import adapted_tagger, examples_of, new_tagger
 from kpe_cli.model.tagger import Tagger
 from kpe_cli.model.training_data import TrainingData
+from kpe_cli.record import Document
 from kpe_cli.runtime import Runtime
+from kpe_cli.text.bio import flat_mentions
 
 log = logging.getLogger(__name__)
 
@@ -62,6 +64,7 @@ def train(run: Run, out: Path, cache: Path, runtime: Runtime) -> None:
     trainer = Trainer(tagger, examples, examples_of(dev, tagger.inputs, tagger.encoders, stored, fitted=False))
 
     log.info("training on %d documents, selecting on %d", len(documents), len(dev))
+    _note_long_phrases(documents, settings.span_head)
     state = out / WORK_FOLDER / f"{run.identity()}.pt"
     checkpoint.resume(trainer, state)
     for epoch in trainer.epochs():
@@ -98,6 +101,15 @@ def train_ensemble(runs: Sequence[Run], out: Path, cache: Path, runtime: Runtime
     outcome = f", with dev F1 {extractor.fit(dev):.4f}" if dev else ""
     save_ensemble(members, extractor.model.decoder, out)
     log.info("wrote %s, an ensemble of %d%s", out, len(members), outcome)
+
+
+def _note_long_phrases(documents: Sequence[Document], longest: int) -> None:
+    sizes = [end - start for one in documents for start, end, _ in flat_mentions(one.gold or (), one.offsets)]
+    if longest and (count := sum(size > longest for size in sizes)):
+        log.info(
+            "%d of %d gold spans have over %d tokens, which the model cannot find; --span-head sets that limit",
+            *(count, len(sizes), longest),
+        )
 
 
 def _is_whole(member: Path) -> bool:

@@ -49,7 +49,8 @@ def test_calibration_undoes_overconfidence_and_the_threshold_is_half_the_f1():
     generator = np.random.default_rng(0)
     truth = generator.uniform(0.01, 0.99, 20_000)
     claimed, correct = truth**2 / (truth**2 + (1 - truth) ** 2), generator.random(len(truth)) < truth
-    decoder = fit_decoder(claimed.tolist(), correct.tolist(), int(correct.sum()))
+    ones = np.ones(len(truth))
+    decoder = fit_decoder(np.column_stack([np.log(claimed / (1 - claimed)), ones]), correct, ones, correct.sum())
     assert (decoder.slope, decoder.intercept) == pytest.approx((0.5, 0), abs=0.04)
     kept = truth >= decoder.threshold
     assert decoder.threshold == pytest.approx(correct[kept].sum() / (kept.sum() + correct.sum()), abs=0.01)

@@ -22,7 +22,7 @@ def uncalibrated(folder, copy):
     for path in folder.iterdir():
         (copy / path.name).write_bytes(path.read_bytes())
     config = json.loads((copy / "config.json").read_text())
-    (copy / "config.json").write_text(json.dumps(config | {"slope": 1, "intercept": 0}))
+    (copy / "config.json").write_text(json.dumps(config | {"slope": 1, "intercept": 0, "cue_weights": {}}))
     return ["--model", copy]
 
 

@@ -1,0 +1,41 @@
+"""What a whole document says of a phrase, which a network that reads one passage cannot see."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kpe_cli.model.decode import ScoredSpan, logit, phrase_keys, phrase_places
+from kpe_cli.record import Document
+from kpe_cli.text.matching import Key
+
+_OF_A_PHRASE = ("occurrences", "support", "first", "words")
+CUES = (*_OF_A_PHRASE, "long", "long_score", *(f"long_{name}" for name in _OF_A_PHRASE))
+"""Each cue counts again, scaled by how far the text is longer than an abstract: there, few terms are topics."""
+
+ABSTRACT_TOKENS = 400
+# Past a full paper's length nothing more changes, as no dev set says how it should.
+_PAPER_TOKENS = 8000
+
+
+def cues(document: Document, spans: Sequence[ScoredSpan], chosen: Sequence[ScoredSpan]) -> NDArray[np.float64]:
+    """A row for each of `spans`. `chosen` are those among them that won their place in the text."""
+    keys = phrase_keys(document, spans)
+    places, winners = phrase_places(document, spans, keys), set(chosen)
+    support: dict[Key, float] = defaultdict(float)
+    for span, key in zip(spans, keys, strict=True):
+        support[key] += span.score * (span in winners)
+    long = math.log(min(max(len(document.tokens), ABSTRACT_TOKENS), _PAPER_TOKENS) / ABSTRACT_TOKENS)
+    rows = []
+    for span, key in zip(spans, keys, strict=True):
+        # The constants put a usual phrase of an abstract near zero.
+        own = (
+            math.log(len(places[key])),
+            math.log(0.5 + support[key] + span.score * (span not in winners)),
+            math.log((1 + places[key][0]) / 20),
+            math.log(len(key) / 2),
+        )
+        rows.append((*own, long, long * logit(span.score), *(long * value for value in own)))
+    return np.array(rows, float).reshape(-1, len(CUES))

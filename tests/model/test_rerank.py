@@ -1,0 +1,48 @@
+import math
+from dataclasses import replace
+
+import pytest
+
+from kpe_cli.model.calibration import Decoder, fit_to_gold
+from kpe_cli.model.decode import ScoredSpan
+from kpe_cli.model.rerank import CUES, cues
+from kpe_cli.record import Phrase
+
+from support import document
+
+
+def with_gold(text, *words):
+    """Every word as an equally likely span."""
+    parsed = document(text)
+    gold = [
+        Phrase(token, spans=[span]) for token, span in zip(parsed.tokens, parsed.offsets, strict=True) if token in words
+    ]
+    return replace(parsed, gold=gold), [ScoredSpan(index, index + 1, 0.4) for index in range(len(parsed.tokens))]
+
+
+def test_cues_describe_the_phrase_and_not_the_mention():
+    parsed = document("Old nets beat a net , and old nets last")
+    spans = [ScoredSpan(4, 5, 0.5), ScoredSpan(8, 9, 0.25), ScoredSpan(7, 9, 0.125)]
+    first, second, loser = (dict(zip(CUES, row, strict=True)) for row in cues(parsed, spans, spans[:2]))
+    assert first == second
+    assert [math.exp(first[name]) for name in CUES[:4]] == pytest.approx([3, 1.25, 0.1, 0.5])
+    assert [math.exp(loser[name]) for name in CUES[:4]] == pytest.approx([2, 0.625, 0.05, 1])
+    assert not any(first[name] for name in CUES if name.startswith("long"))
+
+
+def test_dev_teaches_that_a_long_texts_topics_recur_while_an_abstracts_need_not():
+    def paper(tag):
+        return " ".join(f"{tag}{number} {tag}topic" if number % 50 == 0 else f"{tag}{number}" for number in range(2000))
+
+    dev = [with_gold("red owl", "red", "owl")] * 50 + [with_gold(paper("a"), "atopic")] * 12
+    decoder, f1 = fit_to_gold(*zip(*dev, strict=True), rerank=True)
+    assert f1 > 0.95 > 0.6 > fit_to_gold(*zip(*dev, strict=True))[1]
+    for text, expected in (("blue fox", {"blue", "fox"}), (paper("b"), {"btopic"})):
+        parsed, spans = with_gold(text)
+        kept = decoder.rescore(parsed, spans, spans, decoder.threshold)
+        assert {parsed.tokens[span.start] for span in kept} == expected
+
+
+def test_a_decoder_with_no_cues_counts_as_zero_in_a_mean():
+    mean = Decoder.mean([Decoder(1, 0, 0.2), Decoder(0.5, 1, 0.4, dict.fromkeys(CUES, 1))])
+    assert mean == Decoder(0.75, 0.5, 0.3, dict.fromkeys(CUES, 0.5))
