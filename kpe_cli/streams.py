@@ -25,13 +25,3 @@ def chunks(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterato
             chunk, total = [], 0
     if chunk:
         yield chunk
-
-
-def padded_batches(items: Iterable[T], length: Callable[[T], int], budget: int) -> Iterator[list[T]]:
-    """Batches of similar length, longest first, that hold at most `budget` positions once padded."""
-    ordered = sorted(items, key=length, reverse=True)
-    start = 0
-    while start < len(ordered):
-        count = max(1, budget // max(1, length(ordered[start])))
-        yield ordered[start : start + count]
-        start += count

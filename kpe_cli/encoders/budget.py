@@ -1,12 +1,15 @@
-"""Batches that shrink when the GPU runs out of memory."""
+"""Running a network in batches, which shrink when the GPU runs out of memory."""
 
+import itertools
 import logging
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
 import torch
 
+from kpe_cli.encoders.cores import map_on_cores
 from kpe_cli.errors import KpeError
 
 log = logging.getLogger(__name__)
@@ -18,24 +21,32 @@ R = TypeVar("R")
 class Budget:
     positions: int
     """The most that a batch may hold once padded."""
+    side_by_side: bool = False
+    """Whether batches may run at once, which suits a CPU and needs work that changes no state."""
 
     def fits(self, length: int) -> int:
         return max(1, self.positions // max(1, length))
 
+    def batches(self, items: Iterable[T], length: Callable[[T], int]) -> list[list[T]]:
+        """Of similar length, longest first."""
+        ordered, batches, start = sorted(items, key=length, reverse=True), [], 0
+        while start < len(ordered):
+            batches.append(ordered[start : start + self.fits(length(ordered[start]))])
+            start += len(batches[-1])
+        return batches
+
     def map(
         self, work: Callable[[list[T]], R], items: Iterable[T], length: Callable[[T], int]
     ) -> Iterator[tuple[list[T], R]]:
-        """Each batch with its result. Batches are of similar length, longest first."""
-        ordered, done = sorted(items, key=length, reverse=True), 0
-        while done < len(ordered):
-            batch = ordered[done : done + self.fits(length(ordered[done]))]
+        """Each batch with its result. No gradient is kept."""
+        work, waiting = torch.inference_mode()(work), deque(self.batches(items, length))
+        while waiting:
             try:
-                result = work(batch)
+                for result in (map_on_cores if self.side_by_side else map)(work, list(waiting)):
+                    yield waiting.popleft(), result
             except torch.OutOfMemoryError:
-                self.shrink(len(batch), length(batch[0]))
-            else:
-                done += len(batch)
-                yield batch, result
+                self.shrink(len(waiting[0]), length(waiting[0][0]))
+                waiting = deque(self.batches(itertools.chain.from_iterable(waiting), length))
 
     def shrink(self, count: int, length: int) -> None:
         """To half of the batch that did not fit."""

@@ -21,10 +21,9 @@ from kpe_cli.encoders.subwords import Subwords
 from kpe_cli.encoders.windows import Window, windows
 from kpe_cli.errors import KpeError, UsageError
 from kpe_cli.runtime import Runtime
-from kpe_cli.streams import padded_batches
 
 # On a CPU, a batch whose activations stay in the cache beats a larger one.
-_BATCH_SUBWORDS = {"cpu": 1024, "mps": 4096, "cuda": 32768}
+_BATCH_SUBWORDS = {"cpu": 640, "mps": 4096, "cuda": 32768}
 _LARGEST_HALF = float(np.finfo(np.float16).max)
 
 
@@ -73,7 +72,8 @@ class TransformerEncoder:
         with loading(spec.model):
             self.backbone = _backbone(spec, runtime.encoder_dtype(self._device), self._device, trainable)
             self._subwords = Subwords(locate(spec.model))
-        self.width, self._budget = self.backbone.width, Budget(_BATCH_SUBWORDS[self._device.type])
+        self.width = self.backbone.width
+        self._budget = Budget(_BATCH_SUBWORDS[self._device.type], side_by_side=isinstance(self.backbone, Bert))
         longest = min(spec.window, self.backbone.longest or spec.window)
         self._window = longest - len(self._subwords.opening) - len(self._subwords.closing)
 
@@ -92,7 +92,7 @@ class TransformerEncoder:
 
     def trainable_vectors(self, documents: Sequence[Sequence[str]]) -> list[Tensor]:
         vectors = [torch.zeros(len(words), self.width, device=self._device) for words in documents]
-        for batch in padded_batches(self._jobs(documents), len, self._budget.positions):
+        for batch in self._budget.batches(self._jobs(documents), len):
             for job, shares in _by_job(batch, self._pool(batch)):
                 vectors[job.row][job.word_range] += shares
         return vectors

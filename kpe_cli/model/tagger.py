@@ -16,7 +16,7 @@ from kpe_cli.model.span_head import likely_spans
 from kpe_cli.record import Preparation
 from kpe_cli.text.bio import mentions_from_tags
 
-_BATCH_WORDS = {"cpu": 8192, "mps": 8192, "cuda": 65536}
+_BATCH_WORDS = {"cpu": 2048, "mps": 8192, "cuda": 65536}
 
 Watcher = Callable[[list[Passage], Scores], None]
 
@@ -31,7 +31,8 @@ class Tagger:
     decoder: Decoder = field(default_factory=Decoder)
 
     def __post_init__(self) -> None:
-        self._budget = Budget(_BATCH_WORDS[self.network.mean.device.type])
+        device = self.network.mean.device.type
+        self._budget = Budget(_BATCH_WORDS[device], side_by_side=device == "cpu" and not self.network.encoder)
 
     def spans(
         self, examples: Sequence[Example], floor: float, by_path: bool = False, watch: Watcher | None = None
