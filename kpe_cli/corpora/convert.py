@@ -4,10 +4,11 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from operator import itemgetter
 
 from kpe_cli.corpora.reader import Draft
 from kpe_cli.record import Document, Phrase, Preparation, distinct_spans
-from kpe_cli.text.bio import covering_mentions, longest_first
+from kpe_cli.text.bio import Mention, covering_mentions, longest_first
 from kpe_cli.text.gold import locate_phrases
 from kpe_cli.text.matching import phrase_key
 from kpe_cli.text.prepare import apply_profile, set_tags, set_tokens, tokenize
@@ -84,14 +85,15 @@ class Converter:
         if not gold:
             return
         spans = distinct_spans(gold)
-        starts, ends = ({span[side] for span in document.offsets} for side in (0, 1))
-        mentions = {mention._replace(type="") for mention in covering_mentions(gold, document.offsets)}
-        placed = {phrase_key(phrase.text) for phrase in gold if phrase.spans}
+        starts, ends = (set(map(itemgetter(side), document.offsets)) for side in (0, 1))
+        mentions = {Mention(start, end) for start, end, _ in covering_mentions(gold, document.offsets)}
         counts.phrases += len(gold)
         counts.present += sum(phrase.is_present for phrase in gold)
         counts.spans += len(spans)
         counts.nested += len(mentions) - len(longest_first(mentions, len(document.tokens)))
-        counts.nested += sum(phrase.is_present and phrase_key(phrase.text) not in placed for phrase in gold)
+        if covered := [phrase for phrase in gold if phrase.present and not phrase.spans]:
+            placed = {phrase_key(phrase.text) for phrase in gold if phrase.spans}
+            counts.nested += sum(phrase_key(phrase.text) not in placed for phrase in covered)
         counts.off_boundary += sum(start not in starts or end not in ends for start, end in spans)
 
 

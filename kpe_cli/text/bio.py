@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
 from kpe_cli.record import Document, Phrase, Span
@@ -13,6 +14,7 @@ UNTYPED = "KEY"
 
 _TAG = re.compile(r"([BIESLUMbies])(?:[-_](.+))?")
 _INSIDE_OUTSIDE = {"O": ("O", ""), "o": ("O", ""), "0": ("O", ""), "1": ("I", "")}
+_START, _END = itemgetter(0), itemgetter(1)
 
 
 class Mention(NamedTuple):
@@ -78,10 +80,10 @@ def longest_first(mentions: Iterable[M], length: int) -> list[M]:
 
 def covering_mentions(phrases: Iterable[Phrase], offsets: Sequence[Span]) -> list[Mention]:
     """Each span as the tokens that it touches. One that touches none is left out."""
-    starts, ends = [start for start, _ in offsets], [end for _, end in offsets]
     mentions = (
-        Mention(bisect_right(ends, start), bisect_left(starts, end), kind)
+        Mention(bisect_right(offsets, start, key=_END), bisect_left(offsets, end, key=_START), kind)
         for phrase in phrases
+        if phrase.spans
         for (start, end), kind in phrase.typed_spans()
     )
     return [mention for mention in mentions if mention.start < mention.end]

@@ -51,10 +51,10 @@ def _occurrences(document: Document, trie: Trie[int], stemmed: bool) -> Iterator
     token_of.append(-1)  # Stands both after the last word and, as index -1, before the first.
     compared = [stem(word) for word in words] if stemmed else words
     sentence_of = document.sentence_numbers()
-    for start, word in enumerate(words):
-        if word.isascii() and compared[start] not in trie.children:
-            continue
-        for reading in arabic.readings(word):
+    # An Arabic word may open a phrase once its clitics are off.
+    openers = {*trie.children, *itertools.filterfalse(str.isascii, compared)}
+    for start in itertools.compress(itertools.count(), map(openers.__contains__, compared)):
+        for reading in arabic.readings(words[start]):
             for end, index in trie.matches(stem(reading) if stemmed else reading, compared, start):
                 first, last = token_of[start], token_of[end - 1]
                 # A title's last word and the abstract's first are no phrase, unless it has a stop of its own.

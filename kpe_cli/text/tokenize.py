@@ -1,6 +1,7 @@
 """The default tokenizer and sentence splitter: rules alone, with exact offsets."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 
 import regex
@@ -47,6 +48,11 @@ def token_offsets(text: str) -> list[Span]:
 def sentence_starts(text: str, tokens: Sequence[str], offsets: Sequence[Span]) -> list[int]:
     """The first token of each sentence. One ends at a full stop before a space, or at a blank line."""
     starts = [0] if tokens else []
+    paragraphs = {
+        index
+        for blank in _BLANK_LINE.finditer(text)
+        if (index := bisect_left(offsets, (blank.end(),))) and offsets[index - 1][1] <= blank.start()
+    }
     ended = False
     for index in range(1, len(tokens)):
         previous = tokens[index - 1]
@@ -54,10 +60,9 @@ def sentence_starts(text: str, tokens: Sequence[str], offsets: Sequence[Span]) -
             ended = not _is_initial(tokens, offsets, index - 2)
         elif ended and previous not in _CLOSERS:
             ended = False
-        gap_start, gap_end = offsets[index - 1][1], offsets[index][0]
-        # Arabic is often typed with no space after the stop.
-        if (ended and (gap_end > gap_start or _starts_arabic(tokens[index]))) or (
-            gap_end - gap_start > 1 and _BLANK_LINE.search(text, gap_start, gap_end)
+        if index in paragraphs or (
+            # Arabic is often typed with no space after the stop.
+            ended and (offsets[index][0] > offsets[index - 1][1] or _starts_arabic(tokens[index]))
         ):
             starts.append(index)
             ended = False
