@@ -1,11 +1,50 @@
 #!/usr/bin/env bash
-# The default recipe on frozen bert-base-cased: test span F1 on the three BIO corpora, over three seeds.
+# The default recipe's test span F1 on the three BIO corpora. Name the rows (bert, roberta, best), or none for all.
 source "$(dirname "$0")/common.sh"
+CORPORA=${CORPORA:-inspec-bio semeval2017-bio semeval2010-bio}
+members=(roberta roberta-large bert gpt2)
 
-prepare() { kpe convert "$1" | kpe featurize | kpe embed --model google-bert/bert-base-cased; }
+prepare() { kpe convert "$1" | kpe featurize | embed_with "$2"; }
 
-corpora=${CORPORA:-inspec-bio semeval2017-bio semeval2010-bio}
-for corpus in $corpora; do once "$RUNS/$corpus-default-bert.jsonl" prepare "$corpus"; done
-for corpus in $corpora; do train_and_tag "$corpus-default-bert" "$RUNS/$corpus-default-bert.jsonl"; done
-wait
-for corpus in $corpora; do score "$corpus-default-bert" "kpe, BERT" "$corpus"; done | kpe table --format markdown
+# alone CORPUS ENCODER
+alone() {
+  once "$RUNS/$1-default-$2.jsonl" prepare "$1" "$2"
+  train_and_tag "$1-$2" "$RUNS/$1-default-$2.jsonl"
+}
+
+after_inspec() {
+  local seed
+  alone inspec-bio "$2"
+  once "$RUNS/$1-default-$2.jsonl" prepare "$1" "$2"
+  wait
+  for seed in $SEEDS; do
+    spawn one_seed "$seed" "$1-after_inspec-$2" "$RUNS/$1-default-$2.jsonl" --init "$RUNS/inspec-bio-$2.$seed"
+  done
+}
+
+# together CORPUS PREFIX SEED
+together() {
+  local models=("${members[@]/#/--model=$RUNS/$2-}")
+  kpe convert "$1" --split test | kpe tag "${models[@]/%/.$3}" --dev "$RUNS/$1.jsonl"
+}
+
+best() {
+  local encoder seed start=alone prefix=$1
+  # With only 130 training abstracts, SemEval-2010 gains from starting on another corpus.
+  [[ $1 != semeval2010-bio ]] || start=after_inspec prefix=$1-after_inspec
+  for encoder in "${members[@]}"; do "$start" "$1" "$encoder"; done
+  once "$RUNS/$1.jsonl" kpe convert "$1"
+  wait
+  for seed in $SEEDS; do spawn once "$RUNS/$1-best.$seed.jsonl" together "$1" "$prefix" "$seed"; done
+}
+
+rows=${*:-bert roberta best}
+for row in $rows; do
+  for corpus in $CORPORA; do
+    if [[ $row == best ]]; then best "$corpus"; else alone "$corpus" "$row"; fi
+  done
+  wait
+done
+for row in $rows; do
+  for corpus in $CORPORA; do score "$corpus-$row" "$row" "$corpus"; done
+done | kpe table --format markdown

@@ -20,6 +20,11 @@ spawn() {
   OMP_NUM_THREADS=1 "$@" >&2 &
 }
 
+# embed_with ENCODER: a large one runs in int8, and only as far as its middle layers, to save time.
+embed_with() {
+  if [[ $1 == *-large ]]; then kpe embed --model "$1" --precision int8 --layers 9-20; else kpe embed --model "$1"; fi
+}
+
 # train_and_tag NAME RECORDS [TRAIN OPTION...]: spawns a job a seed, which leaves a model and its tagged records.
 train_and_tag() {
   local seed

@@ -21,11 +21,7 @@ encoder_of() {
   echo "$RUNS/$1.bin"
 }
 
-prepare() {
-  local quicker=()
-  [[ $2 != *-large ]] || quicker=(--precision int8 --layers 9-20)
-  kpe convert "$1" --recipe "$RECIPE" | kpe featurize | kpe embed --model "$(encoder_of "$2")" "${quicker[@]}"
-}
+prepare() { kpe convert "$1" --recipe "$RECIPE" | kpe featurize | embed_with "$(encoder_of "$2")"; }
 
 # frozen VARIANT SUFFIX [TRAIN OPTION...]: the paper's architecture, without what kpe adds on top.
 frozen() {

@@ -1,0 +1,31 @@
+# Sourced after common.sh: the texts on which the built-in models are trained and compared.
+# KP20K is a folder with the train_ and valid_ files of the KP20k sample in github.com/jiacheng-ye/kg_one2set.
+
+kp20k() { kpe convert src-trg "$KP20K/$1_src.txt" "$KP20K/$1_trg.txt" --as-split "$2"; }
+
+papers() { kpe convert semeval2010 --full-text --split "$1" | kpe convert jsonl --as-split "$2"; }
+
+# every N: each Nth line. but_every N: the others.
+every() { awk "NR % $1 == 0"; }
+but_every() { awk "NR % $1 != 0"; }
+
+test_texts() {
+  local corpus
+  for corpus in inspec semeval2010 semeval2017 akec logmani; do kpe convert "$corpus" --split test; done
+  kp20k valid test
+}
+
+without_test_texts() {
+  once "$RUNS/test-texts.jsonl" test_texts
+  python "$(dirname "${BASH_SOURCE[0]}")/without_test_texts.py" "$RUNS/test-texts.jsonl"
+}
+
+# The sets for choosing (dev) and for reporting (test). A share of the papers will do: each is fifty abstracts long.
+inspec_dev() { kpe convert inspec --split dev; }
+inspec_test() { kpe convert inspec --split test; }
+kp20k_dev() { kp20k train dev | every 5; }
+kp20k_test() { kp20k valid test; }
+papers_dev() { papers train dev | every 7; }
+papers_test() { papers test test | every 4; }
+scienceie_dev() { kpe convert semeval2017 --split dev; }
+scienceie_test() { kpe convert semeval2017 --split test; }
