@@ -1,29 +1,58 @@
 #!/usr/bin/env bash
-# Rebuild the built-in models under kpe_cli/pretrained/, and score them. Name en, ar, or neither for both.
+# Rebuild the built-in models under kpe_cli/pretrained/, and score them. Name en, en-fast or ar, or none for all.
 source "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/corpora.sh"
 pretrained=$(dirname "$0")/../kpe_cli/pretrained
+roberta=FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b
+minilm=sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+mbert=google-bert/bert-base-multilingual-cased@3f076fdb1ab68d5b2880cb87a0886f315b8146f8
 
-prepare_en() {
-  kpe convert inspec | kpe featurize |
-    kpe embed --model google-bert/bert-base-cased@cd5ef92a9fb2f889e972770a36d4ed042daf221e
+# Indexers' terms, authors' keywords and readers' keyphrases.
+english_train() {
+  kpe convert inspec --split train
+  kp20k train train | but_every 5
+  kpe convert semeval2010 --split train | but_every 7
 }
 
-prepare_ar() {
-  { kpe convert akec && kpe convert logmani --max-words 300; } | kpe featurize |
-    kpe embed --model google-bert/bert-base-multilingual-cased@3f076fdb1ab68d5b2880cb87a0886f315b8146f8
+# The full papers teach reranking what a topic is.
+english_dev() { inspec_dev && kp20k_dev && papers_dev; }
+
+# Physics and materials science. Their own labels mark every term, so only the text is used.
+other_fields() {
+  kpe convert semeval2017 --split train |
+    python -c 'import json, sys; [print(json.dumps({"text": json.loads(line)["text"]})) for line in sys.stdin]'
 }
 
-score_en() { kpe tag "$RUNS/built-in-en.jsonl" --model en | kpe eval --split test; }
-
-score_ar() {
-  local corpus
-  for corpus in akec "logmani --max-words 300"; do
-    kpe convert $corpus --split test | kpe tag --model ar | kpe eval
-  done
+arabic() {
+  kpe convert akec --split train
+  for split in train dev; do kpe convert logmani --max-words 300 --split "$split"; done
 }
 
-for name in ${*:-en ar}; do
-  once "$RUNS/built-in-$name.jsonl" "prepare_$name"
-  kpe train "$RUNS/built-in-$name.jsonl" --out "$pretrained/$name" --threads 1
-  "score_$name"
+# build NAME ENCODER LAYERS [TRAIN OPTION...] < RECORDS
+build() {
+  without_test_texts | kpe featurize | kpe embed --model "$2" --layers "$3" --precision int8 |
+    kpe train --out "$pretrained/$1" --threads 1 "${@:4}"
+}
+
+# report NAME CORPUS [CONVERT OPTION...]
+report() { kpe convert "${@:2}" --split test | kpe tag --model "$1" | kpe eval; }
+
+for name in ${*:-en en-fast ar}; do
+  case $name in
+  en)
+    { english_train && english_dev; } | build en "$roberta" 5-10
+    report en inspec
+    ;;
+  en-fast)
+    { { english_train && other_fields; } | kpe tag --model en --soft && english_dev; } |
+      build en-fast "$minilm" 2-3,4-6 --distil 0.5
+    report en-fast inspec
+    ;;
+  ar)
+    arabic | build ar "$mbert" upper --batch-size 4 --pooling 1 --input-dropout 0.5
+    report ar akec
+    report ar logmani --max-words 300
+    ;;
+  *) echo "there is no built-in model $name" >&2 && exit 2 ;;
+  esac
 done

@@ -20,9 +20,7 @@ def tag(
     text: options.Text = None,
     model: Annotated[
         list[str] | None,
-        Option(
-            help=f"A model's folder, or {' or '.join(BUILT_IN)}; repeat for an ensemble. If not given, by language."
-        ),
+        Option(help=f"{', '.join(BUILT_IN)} or a model's folder; repeat for an ensemble. If not given, by language."),
     ] = None,
     top: Annotated[int | None, Option(min=1, help="Give the best K phrases, even below the model's threshold.")] = None,
     threshold: Annotated[float | None, Option(min=0, max=1, help="Stop here, not at the model's threshold.")] = None,

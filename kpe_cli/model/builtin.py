@@ -6,7 +6,7 @@ from kpe_cli.errors import KpeError
 from kpe_cli.record import Document
 from kpe_cli.text.language import detect_language, language_code
 
-BUILT_IN = ("en", "ar")
+BUILT_IN = ("en", "en-fast", "ar")
 _FOLDER = Path(__file__).parent.parent / "pretrained"
 
 

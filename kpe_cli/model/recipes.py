@@ -145,7 +145,8 @@ RECIPES = {
     ),
 }
 
-_ADAPTING_RATE_SHARE = 0.25
+# Fifty documents in batches of eight are too few steps to learn another way of labelling.
+_ADAPTING_BATCH = 2
 _ARCHITECTURE = (
     "raw_features", "centrality", "standardize", "word_table", "projection", "square_projection", "hidden", "crf",
     "labels", "typed", "span_head", "fine_tune",
@@ -163,11 +164,8 @@ def overridden(settings: Settings, given: dict[str, Any]) -> Settings:
 
 
 def adapting(trained: Settings, given: dict[str, Any]) -> Settings:
-    """The settings for going on from a trained model: its own, with smaller steps."""
+    """The settings for going on from a trained model: its own, in smaller batches."""
     for name in _ARCHITECTURE:
         if given.get(name, getattr(trained, name)) != getattr(trained, name):
             raise UsageError(f"with --init, --{name.replace('_', '-')} must stay as it is in the model")
-    gentler = replace(
-        trained, seed=1, distil=0, batch_size=4, learning_rate=trained.learning_rate * _ADAPTING_RATE_SHARE
-    )
-    return replace(gentler, **given)
+    return replace(trained, **{"seed": 1, "distil": 0, "batch_size": _ADAPTING_BATCH} | given)

@@ -49,7 +49,7 @@ def test_one_stream_may_mix_both_languages(tagged):
         ("invisible-inside", "sparse coding", 1),
         ("astral", "tumour detection", 1),
         ("long-word", "independent component analysis", 1),
-        ("huge-token", "genome", 1),
+        ("huge-token", "genome assembly", 1),
         ("past-the-window", "Quantum annealing", 1),
         ("sentence-boundary", "random graphs", 1),
         ("variants", "Neural networks", 3),
