@@ -18,7 +18,8 @@ after_inspec() {
   once "$RUNS/$1-default-$2.jsonl" prepare "$1" "$2"
   wait
   for seed in $SEEDS; do
-    spawn one_seed "$seed" "$1-after_inspec-$2" "$RUNS/$1-default-$2.jsonl" --init "$RUNS/inspec-bio-$2.$seed"
+    spawn one_seed "$seed" "$1-after_inspec-$2" "$RUNS/$1-default-$2.jsonl" --init "$RUNS/inspec-bio-$2.$seed" \
+      --learning-rate 5e-4 --batch-size 4
   done
 }
 

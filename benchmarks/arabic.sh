@@ -6,6 +6,7 @@ source "$here/common.sh"
 stanza=stanza:$RUNS/stanza
 # The paper's settings suit its 4,887 documents. These were chosen on AKEC's dev share, for a corpus of a hundred.
 small_corpus=(--standardize --learning-rate 3e-3 --epochs 3)
+by_crf=(--span-head 0 --no-rerank)
 all_features=pos,tfidf,first,sentence
 feature_sets=(
   none pos tfidf first sentence pos,tfidf pos,first pos,sentence tfidf,first tfidf,sentence first,sentence
@@ -40,7 +41,7 @@ plain_and_stemmed() {
 run_default() {
   for name in akec logmani; do once "$RUNS/$name.jsonl" as_default "$name"; done
   for name in akec logmani; do
-    train_and_tag "$name" "$RUNS/$name.jsonl"
+    train_and_tag "$name" "$RUNS/$name.jsonl" "${by_crf[@]}"
     spawn once "$RUNS/$name.tfidf.jsonl" tfidf "$name"
   done
   wait
@@ -54,7 +55,7 @@ run_default() {
 run_encoders() {
   local SPLIT=dev encoder
   for encoder in xlmr mbert; do once "$RUNS/choice-$encoder.jsonl" train_and_dev "$encoder"; done
-  for encoder in xlmr mbert; do train_and_tag "choice-$encoder" "$RUNS/choice-$encoder.jsonl"; done
+  for encoder in xlmr mbert; do train_and_tag "choice-$encoder" "$RUNS/choice-$encoder.jsonl" "${by_crf[@]}"; done
   wait
   for encoder in xlmr mbert; do score "choice-$encoder" "$encoder" "logmani dev"; done >"$RUNS/encoders.scores"
   tables "$RUNS/encoders.scores" span phrase

@@ -1,107 +1,78 @@
-"""Time embedding against a plain loop, and training on cached Inspec. Run it on a quiet machine.
+"""Time kpe and its peers on the same documents. Run it on a quiet machine, after `accuracy.sh bert`.
 
-Reads what benchmarks/accuracy.sh left under $RUNS.
+PEERS is the python of an environment with peers/requirements.txt. Name the parts to run, or none for all.
 """
 
-import argparse
 import json
 import os
-import subprocess
+import statistics
+import sys
 import tempfile
-import time
-from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
 
-import torch
-import transformers
+from measure import NO_VECTORS, RUNS, corpus, only, row, run
 
-from kpe_cli.encoders.embed import load_encoder
-from kpe_cli.encoders.locate import locate
-from kpe_cli.encoders.spec import DEFAULT_WINDOW, EncoderSpec
-from kpe_cli.files import cache_folder
-from kpe_cli.runtime import Runtime
-from kpe_cli.text.normalize import readable
-
-ENCODER = "google-bert/bert-base-cased"
-RUN = Path(os.environ.get("RUNS", "runs")) / "inspec-bio-default-bert"
-PRECISIONS = ("fp32", "bf16", "int8")
-ROUNDS = 3
-
-Encode = Callable[[list[list[str]]], object]
+TAG = ("kpe", "tag", "--device", "cpu", *NO_VECTORS)
+FLAIR_BATCH_SIZES = (1, 2, 4, 8, 32)
+# Every fifth abstract, for the peers that take a third of a second for each.
+SAMPLE = slice(None, None, 5)
+REPEATS = 3
 
 
-def kpe(*arguments: object, stdin: str = "") -> str:
-    return subprocess.check_output(["kpe", *map(str, arguments)], input=stdin, text=True, stderr=subprocess.DEVNULL)
+def peer(name: str, *arguments: object) -> tuple[object, ...]:
+    return os.environ["PEERS"], Path(__file__).parent / "peers" / f"run_{name}.py", *arguments
 
 
-def plain_loop() -> Encode:
-    tokenizer = transformers.AutoTokenizer.from_pretrained(locate(ENCODER))
-    model = transformers.AutoModel.from_pretrained(locate(ENCODER), dtype=torch.float32).eval()
-
-    @torch.inference_mode()
-    def encode(documents: list[list[str]]) -> None:
-        for words in documents:
-            inputs = tokenizer(words, is_split_into_words=True, truncation=True, return_tensors="pt")
-            model(**inputs, output_hidden_states=True)
-
-    return encode
+def median_seconds(*command: object, stdin: str = "") -> float:
+    return statistics.median(run(*command, stdin=stdin).seconds for _ in range(REPEATS))
 
 
-def kpe_encoder(precision: str) -> Encode:
-    spec = EncoderSpec.resolve(ENCODER, "upper", "mean", DEFAULT_WINDOW, cache_folder(), precision == "int8")
-    encoder = load_encoder(spec, cache_folder(), Runtime("cpu", precision))
-    return lambda documents: encoder.encode(documents, lambda _: None)
+def compare(what: str, peer_seconds: float, kpe_seconds: float) -> None:
+    row(what, peer_seconds, kpe_seconds, peer_seconds / kpe_seconds)
 
 
-def time_encoders(records: list[str]) -> None:
-    documents = [list(map(readable, json.loads(record)["tokens"])) for record in records]
-    encoders = {"plain fp32 loop": plain_loop()} | {f"kpe, {name}": kpe_encoder(name) for name in PRECISIONS}
-    seconds = Counter()
-    # In turns, so that a slow spell of the machine falls on all alike.
-    for turn in range(ROUNDS):
-        for name, encode in encoders.items():
-            started = time.perf_counter()
-            encode(documents[turn::ROUNDS])
-            seconds[name] += time.perf_counter() - started
-    for name, spent in seconds.items():
-        print(
-            f"{name}: {len(documents) / spent:.1f} documents a second, {seconds['plain fp32 loop'] / spent:.2f} times"
-        )
+def flair_tagging() -> None:
+    records = corpus("inspec-bio", "test")[SAMPLE]
+    by_size = json.loads(run(*peer("flair", "tag", *FLAIR_BATCH_SIZES), stdin="".join(records)).output)
+    best = min(by_size, key=by_size.get)
+    for precision in ("auto", "int8"):
+        command = (*TAG, "--model", RUNS / "inspec-bio-bert.1", "--precision", precision)
+        loading = median_seconds(*command, "--text", "Warm up")
+        seconds = median_seconds(*command, stdin=only(records, "tokens")) - loading
+        compare(f"flair, batches of {best}; {precision}; {len(records)} abstracts, no loading", by_size[best], seconds)
 
 
-def compare_f1(records: list[str]) -> None:
-    for precision in PRECISIONS:
-        with tempfile.TemporaryDirectory() as empty_cache:
-            started = time.perf_counter()
-            options = ("--model", f"{RUN}.1", "--device", "cpu", "--precision", precision, "--cache", empty_cache)
-            tagged = kpe("tag", *options, stdin="".join(records))
-            spent = time.perf_counter() - started
-        f1 = json.loads(kpe("eval", "--json", stdin=tagged))["span"]["f1"]
-        print(f"kpe tag, {precision}: span F1 {f1:.4f} on {len(records)} dev abstracts, in {spent:.0f} s")
+def plain_bert() -> None:
+    texts = only(corpus("inspec", "test"), "id", "text")
+    plain = run(*peer("plain_bert"), stdin=texts).seconds
+    for model in ("en", "en-fast"):
+        compare(f"plain BERT; {model}; whole process", plain, median_seconds(*TAG, "--model", model, stdin=texts))
 
 
-def time_training() -> None:
+def keybert() -> None:
+    records = corpus("inspec", "test")
+    first, texts = only(records[:1], "id", "text"), only(records, "id", "text")
+    commands = peer("keybert", 3), (*TAG, "--model", "en-fast")
+    starts = [median_seconds(*command, stdin=first) for command in commands]
+    wholes = run(*commands[0], stdin=texts).seconds, median_seconds(*commands[1], stdin=texts)
+    compare("KeyBERT; en-fast; whole process", *wholes)
+    compare("KeyBERT; en-fast; no loading", wholes[0] - starts[0], wholes[1] - starts[1])
+    compare("KeyBERT; en-fast; one abstract", *starts)
+    compare("KeyBERT; en; one abstract", starts[0], median_seconds(*TAG, "--text", json.loads(first)["text"]))
+
+
+def training() -> None:
+    epoch = json.loads(run(*peer("flair", "epoch", 4), stdin="".join(corpus("inspec-bio", "train"))).output)["4"]
     with tempfile.TemporaryDirectory() as model:
-        started = time.perf_counter()
-        kpe("train", f"{RUN}.jsonl", "--out", model, "--device", "cpu")
-        print(f"kpe train on cached Inspec: {time.perf_counter() - started:.0f} s")
+        whole = run("kpe", "train", RUNS / "inspec-bio-default-bert.jsonl", "--out", model, "--device", "cpu")
+    compare("one epoch of flair; all of kpe train", epoch, whole.seconds)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--timed", type=int, default=90, help="how many dev abstracts the encoders are timed on")
-    parser.add_argument("--scored", type=int, default=500, help="how many F1 is compared on")
-    arguments = parser.parse_args()
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    runtime = Runtime("cpu")
-    has_bf16 = runtime.encoder_dtype(runtime.start()) == torch.bfloat16
-    print(f"{torch.get_num_threads()} threads; bf16 in hardware: {has_bf16}; VNNI: {runtime.uses_int8(True)}")
-    records = kpe("convert", "inspec-bio", "--split", "dev").splitlines(keepends=True)
-    time_encoders(records[: arguments.timed])
-    compare_f1(records[: arguments.scored])
-    time_training()
+    parts = {part.__name__: part for part in (flair_tagging, plain_bert, keybert, training)}
+    row("comparison", "peer, seconds", "kpe, seconds", "ratio")
+    for name in sys.argv[1:] or parts:
+        parts[name]()
 
 
 if __name__ == "__main__":

@@ -43,9 +43,17 @@ baseline() {
 
 row() { for corpus in $CORPORA; do score "$corpus-$1" "$2" "$corpus"; done; }
 
-start_recipe() { RECIPE=sahrawat CORPORA=inspec-bio spawn frozen bert "" ${RECIPE_OPTIONS:-}; }
+# The second run keeps the paper's vectors, dropout and decoding, and trains as the default recipe does.
+start_recipe() {
+  RECIPE=sahrawat CORPORA=inspec-bio frozen bert -adamw --projection 256 --optimizer adamw --learning-rate 2e-3 \
+    --weight-decay 0.05 --schedule cycle --epochs 8 --batch-size 8 >&2
+  RECIPE=sahrawat CORPORA=inspec-bio spawn frozen bert "" ${RECIPE_OPTIONS:-}
+}
 
-score_recipe() { CORPORA=inspec-bio row sahrawat-bert "--recipe sahrawat"; }
+score_recipe() {
+  CORPORA=inspec-bio row sahrawat-bert "--recipe sahrawat"
+  CORPORA=inspec-bio row sahrawat-bert-adamw "with AdamW"
+}
 
 start_fine_tuning() {
   for corpus in $CORPORA; do

@@ -1,0 +1,20 @@
+"""YAKE's top ten for each record on standard input, in the form that `kpe eval --gold` reads."""
+
+import argparse
+import json
+import sys
+
+import yake
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", type=int, help="the most words in a phrase")
+    extractor = yake.KeywordExtractor(n=parser.parse_args().words, top=10)
+    for record in map(json.loads, sys.stdin):
+        phrases = extractor.extract_keywords(record["text"])
+        print(json.dumps({"id": record["id"], "predicted": [{"text": text} for text, _ in phrases]}))
+
+
+if __name__ == "__main__":
+    main()
