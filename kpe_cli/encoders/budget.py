@@ -39,7 +39,7 @@ class Budget:
         self, work: Callable[[list[T]], R], items: Iterable[T], length: Callable[[T], int]
     ) -> Iterator[tuple[list[T], R]]:
         """Each batch with its result. No gradient is kept."""
-        work, waiting = torch.inference_mode()(work), deque(self.batches(items, length))
+        work, waiting = torch.no_grad()(work), deque(self.batches(items, length))
         while waiting:
             try:
                 for result in (map_on_cores if self.side_by_side else map)(work, list(waiting)):

@@ -83,7 +83,9 @@ class Inputs:
 def collate(passages: Sequence[Passage], device: torch.device) -> Batch:
     parts = [passage.example.parts() for passage in passages]
     lengths = torch.tensor([len(passage) for passage in passages])
-    inputs = torch.zeros(len(passages), int(lengths.max()), sum(part.shape[1] for part in parts[0]))
+    shape = len(passages), int(lengths.max()), sum(part.shape[1] for part in parts[0])
+    # From pinned memory the copy to a GPU does not wait for the batch before.
+    inputs = torch.zeros(shape, pin_memory=device.type == "cuda")
     for row, passage in enumerate(passages):
         column = 0
         for part in parts[row]:
@@ -96,7 +98,8 @@ def collate(passages: Sequence[Passage], device: torch.device) -> Batch:
     )
     mask = torch.arange(inputs.shape[1]) < lengths.unsqueeze(1)
     texts = [passage.example.forms[passage.start : passage.end] for passage in passages]
-    return Batch(inputs.to(device), words.to(device), texts, mask.to(device))
+    inputs, words, mask = (values.to(device, non_blocking=device.type == "cuda") for values in (inputs, words, mask))
+    return Batch(inputs, words, texts, mask)
 
 
 def _centrality(vectors: Vectors) -> Floats:

@@ -89,34 +89,37 @@ class Trainer:
         torch.manual_seed(shuffler.getrandbits(63))
         batches = _shuffled_batches(self._train_passages, settings.batch_size, shuffler)
         self._network.train()
-        total, dev_scores = 0.0, [epoch.dev_f1 for epoch in self.history]
+        # Losses stay on the device, so that the next batch is read while a GPU finishes this one.
+        losses, dev_scores = [], [epoch.dev_f1 for epoch in self.history]
         for step, batch in enumerate(batches):
             share = rate_share(settings, dev_scores, (step + 0.5) / len(batches))
             for group in self._optimizer.param_groups:
                 group["lr"] = group["highest_lr"] * share
-            total += self._gather_gradient(batch)
+            losses += self._gather_gradient(batch)
             if settings.clip:
                 torch.nn.utils.clip_grad_norm_(self._network.parameters(), settings.clip)
             self._optimizer.step()
-        return total / sum(len(passage) for passage, _ in self._train_passages)
+        return torch.stack(losses).cpu().double().sum().item() / sum(
+            len(passage) for passage, _ in self._train_passages
+        )
 
-    def _gather_gradient(self, batch: list[Labelled]) -> float:
-        """The batch's loss. One that does not fit the GPU goes in parts, which add up to the same step."""
+    def _gather_gradient(self, batch: list[Labelled]) -> list[torch.Tensor]:
+        """The loss of each part. A batch that does not fit the GPU goes in several, which add up to the same step."""
         longest = max(len(passage) for passage, _ in batch)
         while True:
             count = min(len(batch), self._budget.fits(longest))
             self._optimizer.zero_grad()
             try:
                 parts = (batch[start : start + count] for start in range(0, len(batch), count))
-                return sum(self._backward(part, 1 / len(batch)) for part in parts)
+                return [self._backward(part, 1 / len(batch)) for part in parts]
             except torch.OutOfMemoryError:
                 self._budget.shrink(count, longest)
 
-    def _backward(self, part: list[Labelled], weight: float) -> float:
+    def _backward(self, part: list[Labelled], weight: float) -> torch.Tensor:
         inputs = collate([passage for passage, _ in part], self._network.mean.device)
         loss = self._network.loss(self._network(inputs), [target for _, target in part])
         (loss * weight).backward()
-        return loss.item()
+        return loss.detach()
 
     def _try_on_dev(self) -> tuple[float, Decoder, float]:
         """The loss a token, the decoder that suits the weights as they are, and its span F1."""
