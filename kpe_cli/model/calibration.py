@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kpe_cli.model.decode import ScoredSpan, likeliest_first, logit
-from kpe_cli.model.rerank import ABSTRACT_TOKENS, CUES, cues
+from kpe_cli.model.rerank import ABSTRACT_TOKENS, CUES, LONG_CUES, cues
 from kpe_cli.record import Document, distinct_spans
 
 Numbers = NDArray[np.float64]
@@ -56,9 +56,16 @@ class Decoder:
 
 
 def fit_to_gold(
-    documents: Sequence[Document], spans: Sequence[Sequence[ScoredSpan]], by_path: bool = False, rerank: bool = False
+    documents: Sequence[Document],
+    spans: Sequence[Sequence[ScoredSpan]],
+    by_path: bool = False,
+    rerank: bool = False,
+    earlier: Decoder | None = None,
 ) -> tuple[Decoder, float]:
-    """The decoder that suits these uncalibrated spans, and the span F1 that it gives."""
+    """The decoder that suits these uncalibrated spans, and the span F1 that it gives.
+
+    What an `earlier` decoder learnt of long texts holds, so far as these documents do not speak against it.
+    """
     tables, hits, shares, gold, shared_gold = [], [], [], 0, 0.0
     for document, found in zip(documents, spans, strict=True):
         truth, chosen = distinct_spans(document.gold), likeliest_first(found, len(document.tokens))
@@ -71,17 +78,21 @@ def fit_to_gold(
     evidence, correct = np.concatenate(tables), np.array(hits, float)
     if by_path or not hits:
         return Decoder(), 2 * sum(hits) / max(1, len(hits) + gold)
-    decoder = fit_decoder(evidence, correct, np.array(shares, float), shared_gold)
+    known = earlier.cue_weights if earlier else {}
+    expected = [known.get(name, 0) if name in LONG_CUES else 0 for name in CUES] if rerank else []
+    decoder = fit_decoder(evidence, correct, np.array(shares, float), shared_gold, expected)
     kept = correct[decoder.scores(evidence) >= decoder.threshold]
     return decoder, 2 * float(kept.sum()) / max(1, len(kept) + gold)
 
 
-def fit_decoder(evidence: Numbers, correct: Numbers, shares: Numbers, gold: float) -> Decoder:
+def fit_decoder(
+    evidence: Numbers, correct: Numbers, shares: Numbers, gold: float, cue_prior: Sequence[float] = ()
+) -> Decoder:
     """Calibrate by logistic regression, then set the threshold with the best expected F1.
 
     The best threshold for the F1 that dev happens to give is far noisier.
     """
-    weights = _logistic_fit(evidence, correct, shares)
+    weights = _logistic_fit(evidence, correct, shares, np.array([1.0, 0.0, *cue_prior]))
     scores = _logistic(evidence @ weights)
     order = np.argsort(-scores)
     expected_f1 = 2 * np.cumsum((scores * shares)[order]) / (np.cumsum(shares[order]) + gold)
@@ -101,9 +112,8 @@ def _logistic(logits: Numbers) -> Numbers:
     return 0.5 + 0.5 * np.tanh(logits / 2)
 
 
-def _logistic_fit(inputs: Numbers, targets: Numbers, shares: Numbers) -> Numbers:
+def _logistic_fit(inputs: Numbers, targets: Numbers, shares: Numbers, unchanged: Numbers) -> Numbers:
     ridge = np.eye(inputs.shape[1])
-    unchanged = ridge[0]
 
     def cost(weights: Numbers) -> float:
         logits = inputs @ weights

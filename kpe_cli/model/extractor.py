@@ -9,9 +9,10 @@ from kpe_cli.errors import KpeError, UsageError
 from kpe_cli.features.featurize import POS, add_features
 from kpe_cli.model.builtin import model_folder
 from kpe_cli.model.calibration import fit_to_gold
-from kpe_cli.model.decode import FLOOR, TOP_FLOOR, ScoredSpan, likeliest_first, rank_phrases
+from kpe_cli.model.decode import FLOOR, TOP_FLOOR, ScoredSpan, likeliest_first, phrase_keys, rank_phrases
 from kpe_cli.model.ensemble import Ensemble
 from kpe_cli.model.folder import load_model
+from kpe_cli.model.inputs import Example
 from kpe_cli.model.tagger import Tagger
 from kpe_cli.record import Document, distinct_spans
 from kpe_cli.runtime import Runtime
@@ -55,7 +56,11 @@ class Extractor:
         if cut == Cut() and not by_path:
             cut = Cut(threshold=decoder.threshold)
         threshold = cut.threshold or 0
-        views, found = self._spans(documents, FLOOR if threshold > FLOOR or by_path else TOP_FLOOR, by_path)
+        views, examples = self._read(documents)
+        if threshold > FLOOR or by_path:
+            found = self.model.spans(examples, FLOOR, by_path)
+        else:
+            found = self._enough_spans(views, examples, cut.top)
         note = ",".join(f"{name}={value}" for name, value in vars(cut).items() if value is not None) or "path"
         reach = max(member.inputs.settings.max_words or float("inf") for member in self.model.members)
         for document, view, spans in zip(documents, views, found, strict=True):
@@ -82,16 +87,32 @@ class Extractor:
         views: list[Document] = []
         spans: list[list[ScoredSpan]] = []
         for block in in_blocks(dev, lambda document: len(document.text)):
-            block_views, block_spans = self._spans(block, FLOOR, by_path=False)
+            block_views, examples = self._read(block)
             views += block_views
-            spans += block_spans
+            spans += self.model.spans(examples, FLOOR, by_path=False)
         rerank = any(member.inputs.settings.rerank for member in self.model.members)
-        self.model.decoder, f1 = fit_to_gold(views, spans, rerank=rerank)
+        self.model.decoder, f1 = fit_to_gold(views, spans, rerank=rerank, earlier=self.model.decoder)
         return f1
 
-    def _spans(
-        self, documents: Sequence[Document], floor: float, by_path: bool
-    ) -> tuple[Sequence[Document], list[list[ScoredSpan]]]:
+    def _enough_spans(
+        self, views: Sequence[Document], examples: list[list[Example]], top: int | None
+    ) -> list[list[ScoredSpan]]:
+        """Unlikely spans are ten times as many as the rest, so they are read only where a list would fall short."""
+        if top is None:
+            return self.model.spans(examples, TOP_FLOOR, by_path=False)
+        found = self.model.spans(examples, FLOOR, by_path=False)
+        short = [
+            row
+            for row, (view, spans) in enumerate(zip(views, found, strict=True))
+            if len(set(phrase_keys(view, likeliest_first(spans, len(view.tokens))))) < top
+        ]
+        deeper = self.model.spans([[own[row] for row in short] for own in examples], TOP_FLOOR, by_path=False)
+        for row, spans in zip(short, deeper, strict=True):
+            found[row] = spans
+        return found
+
+    def _read(self, documents: Sequence[Document]) -> tuple[Sequence[Document], list[list[Example]]]:
+        """The documents in the model's tokens, and as each member reads them."""
         members = self.model.members
         views, by_member = documents, []
         for member in members:
@@ -105,7 +126,7 @@ class Extractor:
             ]
             for member, own in zip(members, by_member, strict=True)
         ]
-        return views, self.model.spans(examples, floor, by_path)
+        return views, examples
 
     def _relocate(self, member: Tagger, moved: Relocation) -> None:
         for name in ("tokenizer", "pos_tagger"):

@@ -1,6 +1,7 @@
 """What a network is trained towards: gold, or a teacher's chances."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,7 +13,7 @@ from kpe_cli.model.decode import ScoredSpan
 from kpe_cli.model.inputs import Example, Passage
 from kpe_cli.model.network import Target
 from kpe_cli.model.tagger import Tagger
-from kpe_cli.record import Document
+from kpe_cli.record import Document, Span
 from kpe_cli.text.bio import flat_mentions
 
 Labelled = tuple[Passage, Target]
@@ -23,7 +24,7 @@ def label(tagger: Tagger, examples: Sequence[Example], distil: float = 0) -> lis
     labelled = []
     for example in examples:
         document = example.document
-        spans = sorted(_taught_spans(document, distil) if distil else _gold_spans(document, tagger.types))
+        spans = sorted(taught_spans(document, distil) if distil else _gold_spans(document, tagger.types))
         tags = None if distil else _gold_tags(spans, len(document.tokens), tagger.inputs.settings.labels == "io")
         for passage in tagger.inputs.passages(example):
             start, end = passage.start, passage.end
@@ -85,13 +86,11 @@ def _opened(tags: Tensor) -> Tensor:
     return tags
 
 
-def _taught_spans(document: Document, distil: float) -> list[ScoredSpan]:
+def taught_spans(document: Document, distil: float) -> list[ScoredSpan]:
     weight = 0 if document.span_scores is None else 1 if document.gold is None else distil
     starts, ends = zip(*document.offsets, strict=True)
-    return [
-        *(span._replace(score=1 - weight) for span in _gold_spans(document, ())),
-        *(
-            ScoredSpan(bisect_right(ends, start), bisect_left(starts, end), weight * chance)
-            for start, end, chance in document.span_scores or ()
-        ),
-    ]
+    chances: dict[Span, float] = defaultdict(float, {span[:2]: 1 - weight for span in _gold_spans(document, ())})
+    for start, end, chance in document.span_scores or ():
+        chances[bisect_right(ends, start), bisect_left(starts, end)] += weight * chance
+    # From a teacher with other tokens, several spans may become one, or touch no token at all.
+    return [ScoredSpan(start, end, min(1, chance)) for (start, end), chance in chances.items() if start < end]

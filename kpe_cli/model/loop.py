@@ -131,7 +131,8 @@ class Trainer:
 
         by_path = self._settings.decode == "path"
         spans = self.tagger.spans(self._dev, FLOOR, by_path, add_loss)
-        decoder, f1 = fit_to_gold([example.document for example in self._dev], spans, by_path, self._settings.rerank)
+        documents = [example.document for example in self._dev]
+        decoder, f1 = fit_to_gold(documents, spans, by_path, self._settings.rerank, self.tagger.decoder)
         return sum(losses) / sum(len(target.tags) for target in self._dev_targets.values()), decoder, f1
 
 

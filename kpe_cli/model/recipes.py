@@ -168,4 +168,4 @@ def adapting(trained: Settings, given: dict[str, Any]) -> Settings:
     for name in _ARCHITECTURE:
         if given.get(name, getattr(trained, name)) != getattr(trained, name):
             raise UsageError(f"with --init, --{name.replace('_', '-')} must stay as it is in the model")
-    return replace(trained, **{"seed": 1, "distil": 0, "batch_size": _ADAPTING_BATCH} | given)
+    return replace(replace(trained, seed=1, distil=0, batch_size=_ADAPTING_BATCH), **given)

@@ -12,8 +12,9 @@ from kpe_cli.record import Document
 from kpe_cli.text.matching import Key
 
 _OF_A_PHRASE = ("occurrences", "support", "first", "words")
-CUES = (*_OF_A_PHRASE, "long", "long_score", *(f"long_{name}" for name in _OF_A_PHRASE))
+LONG_CUES = ("long", "long_score", *(f"long_{name}" for name in _OF_A_PHRASE))
 """Each cue counts again, scaled by how far the text is longer than an abstract: there, few terms are topics."""
+CUES = (*_OF_A_PHRASE, *LONG_CUES)
 
 ABSTRACT_TOKENS = 400
 # Past a full paper's length nothing more changes, as no dev set says how it should.

@@ -62,7 +62,7 @@ def adapted_tagger(
         raise KpeError(f"the model to start from does not know the type {min(unknown)}; train without --init")
     inputs, network = replace(origin.inputs, settings=settings), copy.deepcopy(origin.network)
     network.settings = settings
-    tagger = Tagger(origin.prepared, data.encoders, inputs, origin.types, network)
+    tagger = Tagger(origin.prepared, data.encoders, inputs, origin.types, network, origin.decoder)
     return tagger, examples_of(train, inputs, data.encoders, stored, fitted=False)
 
 

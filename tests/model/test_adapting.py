@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from kpe_cli.model.crf import BioCrf
 from kpe_cli.model.decode import ScoredSpan
-from kpe_cli.model.labels import move_chances
+from kpe_cli.model.labels import move_chances, taught_spans
 
-from support import failure, kpe, lines
+from support import document, failure, kpe, lines
 
 THOROUGH = ["--epochs", 20, "--batch-size", 1, "--hidden", 16, "--projection", 32, "--learning-rate", 0.01]
 
@@ -83,3 +83,9 @@ def test_any_scores_give_a_distribution_that_never_enters_a_phrase_from_outside(
     assert not moves[:, 0, 2].any()
     assert torch.allclose(moves.sum((1, 2)), torch.ones(10 - start), atol=1e-5)
     assert torch.allclose(moves[:-1].sum(1), moves[1:].sum(2), atol=1e-5)
+
+
+def test_a_teacher_with_other_tokens_gives_each_span_one_chance():
+    text = document("owl-like eyes")
+    text.span_scores = [(0, 3, 0.75), (4, 8, 0.5), (8, 9, 0.5), (9, 13, 0.25)]
+    assert taught_spans(text, 1) == [ScoredSpan(0, 1, 1), ScoredSpan(1, 2, 0.25)]

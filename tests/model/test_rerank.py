@@ -1,4 +1,6 @@
+import json
 import math
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -8,7 +10,7 @@ from kpe_cli.model.decode import ScoredSpan
 from kpe_cli.model.rerank import CUES, cues
 from kpe_cli.record import Phrase
 
-from support import document
+from support import document, kpe
 
 
 def with_gold(text, *words):
@@ -46,3 +48,21 @@ def test_dev_teaches_that_a_long_texts_topics_recur_while_an_abstracts_need_not(
 def test_a_decoder_with_no_cues_counts_as_zero_in_a_mean():
     mean = Decoder.mean([Decoder(1, 0, 0.2), Decoder(0.5, 1, 0.4, dict.fromkeys(CUES, 1))])
     assert mean == Decoder(0.75, 0.5, 0.3, dict.fromkeys(CUES, 0.5))
+
+
+@pytest.mark.parametrize("command", ["train", "tag"])
+def test_abstracts_do_not_make_a_model_forget_long_texts(model, converted, tmp_path, command):
+    folder = shutil.copytree(model, tmp_path / "model")
+    config = json.loads((folder / "config.json").read_text())
+    config["cue_weights"] = dict.fromkeys(CUES, 0) | {"long": -50}
+    (folder / "config.json").write_text(json.dumps(config))
+    (tmp_path / "dev.jsonl").write_text(converted)
+    if command == "train":
+        kpe("train", "--init", folder, "--out", tmp_path / "new", "--epochs", 1, tmp_path / "dev.jsonl")
+    options = (
+        ["--model", tmp_path / "new"] if command == "train" else ["--model", folder, "--dev", tmp_path / "dev.jsonl"]
+    )
+    text = json.loads(converted.splitlines()[0])["text"]
+    short, long = kpe("tag", *options, "--text", text, "--text", f"{text} " * 200).records
+    assert short["predicted"]
+    assert not long["predicted"]
