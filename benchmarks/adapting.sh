@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Fifty labelled texts from a corpus that `en` has not learnt from: `en` as it is, adapted, and a new model instead.
+# Fifty labelled texts of a user's own: `en` as it is, adapted, and a new model instead.
 source "$(dirname "$0")/common.sh"
 source "$(dirname "$0")/corpora.sh"
 
-as_for_en() { kpe featurize | kpe embed --model roberta --precision int8 --layers 5-10; }
+as_for_en() { kpe featurize | kpe embed --model roberta --device cpu --precision int8 --layers 5-10; }
 
-# ScienceIE marks every term. The KP20k texts are those that `en` saw as dev only, with their authors' keywords.
+# ScienceIE's labels are new to `en`. KP20k's are of a kind that it knows; these texts were in its dev set.
 pool() { if [[ $1 == scienceie ]]; then kpe convert semeval2017 --split train; else kp20k train train | every 5; fi; }
 
 # Each seed gets another fifty, and holds out its own dev share of them, as a user's run would.

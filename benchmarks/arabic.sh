@@ -19,7 +19,7 @@ corpus() {
 
 as_default() { corpus "$1" | kpe featurize | kpe embed --model xlmr; }
 
-train_and_dev() { { corpus logmani --split train && corpus logmani --split dev; } | kpe featurize | kpe embed --model "$1"; }
+train_and_dev() { for split in train dev; do corpus logmani --split "$split"; done | kpe featurize | kpe embed --model "$1"; }
 
 as_paper() { corpus "$1" --recipe alharbi --tokenizer "$stanza" | kpe featurize --pos-tagger "$stanza"; }
 

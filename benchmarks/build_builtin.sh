@@ -15,7 +15,7 @@ english_train() {
 }
 
 # The full papers teach reranking what a topic is.
-english_dev() { inspec_dev && kp20k_dev && papers_dev; }
+english_dev() { for name in inspec kp20k papers; do "${name}_dev"; done; }
 
 # Physics and materials science. Their own labels mark every term, so only the text is used.
 other_fields() {
@@ -23,15 +23,29 @@ other_fields() {
     python -c 'import json, sys; [print(json.dumps({"text": json.loads(line)["text"]})) for line in sys.stdin]'
 }
 
-arabic() {
+texts_en() {
+  english_train
+  english_dev
+}
+
+texts_en-fast() {
+  for texts in english_train other_fields; do "$texts"; done | kpe tag --model en --soft
+  english_dev
+}
+
+texts_ar() {
   kpe convert akec --split train
   for split in train dev; do kpe convert logmani --max-words 300 --split "$split"; done
 }
 
-# build NAME ENCODER LAYERS [TRAIN OPTION...] < RECORDS
+prepare() {
+  "texts_$1" | without_test_texts | kpe featurize | kpe embed --model "$2" --layers "$3" --device cpu --precision int8
+}
+
+# build NAME ENCODER LAYERS [TRAIN OPTION...]
 build() {
-  without_test_texts | kpe featurize | kpe embed --model "$2" --layers "$3" --precision int8 |
-    kpe train --out "$pretrained/$1" --threads 1 "${@:4}"
+  once "$RUNS/built-in-$1.jsonl" prepare "${@:1:3}"
+  kpe train "$RUNS/built-in-$1.jsonl" --out "$pretrained/$1" --threads 1 "${@:4}"
 }
 
 # report NAME CORPUS [CONVERT OPTION...]
@@ -40,16 +54,15 @@ report() { kpe convert "${@:2}" --split test | kpe tag --model "$1" | kpe eval; 
 for name in ${*:-en en-fast ar}; do
   case $name in
   en)
-    { english_train && english_dev; } | build en "$roberta" 5-10
+    build en "$roberta" 5-10
     report en inspec
     ;;
   en-fast)
-    { { english_train && other_fields; } | kpe tag --model en --soft && english_dev; } |
-      build en-fast "$minilm" 2-3,4-6 --distil 0.5
+    build en-fast "$minilm" 2-3,4-6 --distil 0.5
     report en-fast inspec
     ;;
   ar)
-    arabic | build ar "$mbert" upper --batch-size 4 --pooling 1 --input-dropout 0.5
+    build ar "$mbert" upper --batch-size 4 --pooling 1 --input-dropout 0.5
     report ar akec
     report ar logmani --max-words 300
     ;;

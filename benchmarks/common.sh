@@ -11,7 +11,10 @@ mkdir -p "$RUNS"
 once() {
   local file=$1 part=$1.$BASHPID.part
   shift
-  [[ -e $file ]] || { "$@" >"$part" && mv "$part" "$file"; }
+  [[ ! -e $file ]] || return 0
+  # Not joined by &&, which would let a function go on after a failure.
+  "$@" >"$part"
+  mv "$part" "$file"
 }
 
 # spawn COMMAND...: run it on one core, as soon as one is free. `wait` before using what it leaves.
@@ -22,7 +25,9 @@ spawn() {
 
 # embed_with ENCODER: a large one runs in int8, and only as far as its middle layers, to save time.
 embed_with() {
-  if [[ $1 == *-large ]]; then kpe embed --model "$1" --precision int8 --layers 9-20; else kpe embed --model "$1"; fi
+  local quicker=()
+  [[ $1 != *-large ]] || quicker=(--device cpu --precision int8 --layers 9-20)
+  kpe embed --model "$1" "${quicker[@]}"
 }
 
 # train_and_tag NAME RECORDS [TRAIN OPTION...]: spawns a job a seed, which leaves a model and its tagged records.

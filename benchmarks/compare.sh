@@ -12,7 +12,10 @@ peer() { "$PEERS" "$here/peers/run_$1.py" $2 <"$3"; }
 
 scored() { kpe eval "$1" --gold "$2" --stem --at 5,10 --json "${@:3}"; }
 
-tuning_texts() { inspec_dev | every 10 && kp20k_dev | every 4; }
+tuning_texts() {
+  inspec_dev | every 10
+  kp20k_dev | every 4
+}
 
 # best_setting PEER SETTING...: the one with the best F1@10 on a hundred dev abstracts.
 best_setting() {
@@ -21,7 +24,7 @@ best_setting() {
     once "$RUNS/tuning.$1 $setting.jsonl" peer "$1" "$setting" "$texts"
     scored "$RUNS/tuning.$1 $setting.jsonl" "$texts" |
       python -c 'import json, sys; print(json.load(sys.stdin)["phrase@10"]["f1"], sys.argv[1])' "$setting"
-  done | sort -rn | tee /dev/stderr | sed -n '1s/^[^ ]* //p'
+  done | sort -rn | tee -a /dev/stderr | sed -n '1s/^[^ ]* //p'
 }
 
 tuned() {

@@ -57,7 +57,7 @@ def long_document(folder: Path) -> None:
     text = "\n\n".join(record["text"] for record in abstracts(2_000))
     for length in (1_000, 100_000, 1_000_000):
         source = write(folder / "document.jsonl", [{"text": text[:length]}])
-        report("tag, characters", length, "tag", source, "--model", "en-fast", "--cache", folder, *QUIETLY)
+        report("tag, characters", length, "tag", source, "--model", "en-fast", "--top", 10, "--cache", folder, *QUIETLY)
 
 
 def long_gold(folder: Path) -> None:

@@ -1,4 +1,5 @@
-"""Time kpe and its peers on the same documents. Run it on a quiet machine, after `accuracy.sh bert`.
+"""Time kpe and its peers on the same documents. Run it on a quiet machine,
+after `accuracy.sh bert` and `compare.sh`.
 
 PEERS is the python of an environment with peers/requirements.txt. Name the parts to run, or none for all.
 """
@@ -44,6 +45,7 @@ def flair_tagging() -> None:
 
 def plain_bert() -> None:
     texts = only(corpus("inspec", "test"), "id", "text")
+    run(*peer("plain_bert"))  # So that its files are in memory, as kpe's are after the first of its repeats.
     plain = run(*peer("plain_bert"), stdin=texts).seconds
     for model in ("en", "en-fast"):
         compare(f"plain BERT; {model}; whole process", plain, median_seconds(*TAG, "--model", model, stdin=texts))
@@ -52,13 +54,15 @@ def plain_bert() -> None:
 def keybert() -> None:
     records = corpus("inspec", "test")
     first, texts = only(records[:1], "id", "text"), only(records, "id", "text")
-    commands = peer("keybert", 3), (*TAG, "--model", "en-fast")
-    starts = [median_seconds(*command, stdin=first) for command in commands]
-    wholes = run(*commands[0], stdin=texts).seconds, median_seconds(*commands[1], stdin=texts)
-    compare("KeyBERT; en-fast; whole process", *wholes)
-    compare("KeyBERT; en-fast; no loading", wholes[0] - starts[0], wholes[1] - starts[1])
-    compare("KeyBERT; en-fast; one abstract", *starts)
-    compare("KeyBERT; en; one abstract", starts[0], median_seconds(*TAG, "--text", json.loads(first)["text"]))
+    fast = (*TAG, "--model", "en-fast")
+    start, whole = median_seconds(*fast, stdin=first), median_seconds(*fast, stdin=texts)
+    peer_start = median_seconds(*peer("keybert", 1), stdin=first)
+    compare("KeyBERT; en-fast; one abstract", peer_start, start)
+    compare("KeyBERT; en; one abstract", peer_start, median_seconds(*TAG, "--text", json.loads(first)["text"]))
+    for words in (3, 1):
+        peer_whole = run(*peer("keybert", words), stdin=texts).seconds
+        compare(f"KeyBERT, up to {words} words; en-fast; whole process", peer_whole, whole)
+        compare(f"KeyBERT, up to {words} words; en-fast; no loading", peer_whole - peer_start, whole - start)
 
 
 def training() -> None:
@@ -70,6 +74,7 @@ def training() -> None:
 
 def main() -> None:
     parts = {part.__name__: part for part in (flair_tagging, plain_bert, keybert, training)}
+    os.environ["HF_HUB_OFFLINE"] = "1"  # Or the peers would ask the hub for news each time they start.
     row("comparison", "peer, seconds", "kpe, seconds", "ratio")
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -50,9 +50,18 @@ start_recipe() {
   RECIPE=sahrawat CORPORA=inspec-bio spawn frozen bert "" ${RECIPE_OPTIONS:-}
 }
 
+# both_ways NAME SYSTEM THRESHOLD: by the best tag sequence, then by a threshold that was chosen on dev.
+both_ways() {
+  CORPORA=inspec-bio row "$1" "$2"
+  for seed in $SEEDS; do
+    kpe convert inspec-bio --split test --recipe sahrawat | kpe tag --model "$RUNS/inspec-bio-$1.$seed" --threshold "$3" |
+      kpe eval --json --system "$2, --threshold $3" --data inspec-bio
+  done
+}
+
 score_recipe() {
-  CORPORA=inspec-bio row sahrawat-bert "--recipe sahrawat"
-  CORPORA=inspec-bio row sahrawat-bert-adamw "with AdamW"
+  both_ways sahrawat-bert "--recipe sahrawat" 0.4
+  both_ways sahrawat-bert-adamw "with AdamW" 0.3
 }
 
 start_fine_tuning() {
