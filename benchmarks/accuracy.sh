@@ -25,13 +25,15 @@ after_inspec() {
 
 # together CORPUS PREFIX SEED
 together() {
-  local models=("${members[@]/#/--model=$RUNS/$2-}")
-  kpe convert "$1" --split test | kpe tag "${models[@]/%/.$3}" --dev "$RUNS/$1.jsonl"
+  local models=("${members[@]/#/--model=$RUNS/$2-}") dev=()
+  # SemEval-2010 has no dev split, so there the members' own thresholds are averaged.
+  [[ $1 == semeval2010-bio ]] || dev=(--dev "$RUNS/$1.jsonl")
+  kpe convert "$1" --split test | kpe tag "${models[@]/%/.$3}" "${dev[@]}"
 }
 
 best() {
   local encoder seed start=alone prefix=$1
-  # With only 130 training abstracts, SemEval-2010 gains from starting on another corpus.
+  # With only 144 training abstracts, SemEval-2010 gains from starting on another corpus.
   [[ $1 != semeval2010-bio ]] || start=after_inspec prefix=$1-after_inspec
   for encoder in "${members[@]}"; do "$start" "$1" "$encoder"; done
   once "$RUNS/$1.jsonl" kpe convert "$1"
