@@ -9,6 +9,8 @@ from keybert import KeyBERT
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 # KeyBERT encodes each distinct candidate of a call once, so it is quickest on many documents at a time.
 DOCUMENTS_A_CALL = 100
+# The noun-phrase chunker times out on more text than this.
+CHARACTERS_A_CALL = 150_000
 
 
 def candidates(choice: str) -> dict[str, object]:
@@ -30,8 +32,10 @@ def main() -> None:
     if arguments.diversity:
         options |= {"use_mmr": True, "diversity": arguments.diversity}
     model, records = KeyBERT(ENCODER), list(map(json.loads, sys.stdin))
-    for start in range(0, len(records), DOCUMENTS_A_CALL):
-        group = records[start : start + DOCUMENTS_A_CALL]
+    characters = sum(len(record["text"]) for record in records)
+    step = max(1, min(DOCUMENTS_A_CALL, CHARACTERS_A_CALL * len(records) // characters))
+    for start in range(0, len(records), step):
+        group = records[start : start + step]
         found = model.extract_keywords([record["text"] for record in group], top_n=10, **options)
         for record, phrases in zip(group, found if len(group) > 1 else [found], strict=True):
             print(json.dumps({"id": record["id"], "predicted": [{"text": text} for text, _ in phrases]}))
