@@ -48,9 +48,12 @@ def many_documents(folder: Path) -> None:
     embedded = run("kpe", "embed", "--model", "tiny", *cache, stdin="".join(corpus("inspec", "dev")[:50]))
     run("kpe", "train", "--out", model, *cache, stdin=embedded.output.replace('"split":"dev",', ""))
     for count in (10_000, 100_000):
-        source = write(folder / "abstracts.jsonl", abstracts(count))
-        report("tag, abstracts", count, "tag", source, "--model", model, "--cache", folder / "empty", *QUIETLY)
-        report("embed, abstracts", count, "embed", source, "--model", "tiny", "--cache", folder / str(count), *QUIETLY)
+        # Only their ends, as the tiny encoder reads letter by letter.
+        source = write(folder / "short.jsonl", ({"text": record["text"][-120:]} for record in abstracts(count)))
+        report("tag, short texts", count, "tag", source, "--model", model, "--cache", folder / "empty", *QUIETLY)
+        report(
+            "embed, short texts", count, "embed", source, "--model", "tiny", "--cache", folder / str(count), *QUIETLY
+        )
 
 
 def long_document(folder: Path) -> None:

@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
-# The default recipe on the original ScienceIE test set, under the official metric, without and with types.
+# The BiLSTM-CRF on the original ScienceIE test set, under the official metric, without and with types.
 source "$(dirname "$0")/common.sh"
 
 prepare() { kpe convert semeval2017 | kpe featurize | kpe embed --model google-bert/bert-base-cased; }
 
 records=$RUNS/semeval2017.jsonl
 once "$records" prepare
-train_and_tag scienceie "$records"
-train_and_tag scienceie-typed "$records" --typed
+by_crf=(--span-head 0 --no-rerank)
+train_and_tag scienceie "$records" "${by_crf[@]}"
+train_and_tag scienceie-typed "$records" "${by_crf[@]}" --typed
 wait
 
 both_ways() {
