@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 _FLOAT_TYPES = {"auto": "", "fp32": "float32", "bf16": "bfloat16", "fp16": "float16", "int8": ""}
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+# A batch has four linear shapes, and two of attention for each of its few lengths.
+_KERNELS_A_THREAD = 16
 
 
 def cores_given() -> int:
@@ -28,6 +30,12 @@ def _keep_freed_memory() -> None:
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 2**26)
         ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 2**28)
+
+
+def _keep_few_kernels(threads: int) -> None:
+    """oneDNN, and torch in each thread, keep a kernel for each of the last 1,024 shapes, which seldom come again."""
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", str(_KERNELS_A_THREAD * threads))
+    os.environ.setdefault("LRU_CACHE_CAPACITY", str(_KERNELS_A_THREAD))
 
 
 @dataclass(frozen=True)
@@ -49,6 +57,7 @@ class Runtime:
 
         torch.set_num_threads(self.threads or cores_given())
         _keep_freed_memory()
+        _keep_few_kernels(torch.get_num_threads())
         gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0
         available = {"cuda": gpus, "mps": int(torch.backends.mps.is_available()), "cpu": 1}
         if self.device == "auto":
