@@ -84,8 +84,8 @@ class Runtime:
 
     def uses_int8(self, trained_on_int8: bool) -> bool:
         """Left to itself, kpe rounds that coarsely only for a model that learnt from such vectors."""
-        import torch
+        from kpe_cli.encoders.linear import int8_is_quick
 
         if self.precision == "auto" and trained_on_int8:
-            return self.start().type == "cpu" and torch.cpu._is_vnni_supported()
+            return self.start().type == "cpu" and int8_is_quick()
         return self.precision == "int8"

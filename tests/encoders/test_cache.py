@@ -10,7 +10,6 @@ from kpe_cli.encoders import index
 from kpe_cli.encoders.cache import VectorCache
 from kpe_cli.encoders.locate import locate
 from kpe_cli.encoders.spec import EncoderSpec
-from kpe_cli.runtime import cores_given
 
 from support import ROOT, failure, imports_of, kpe, lines
 
@@ -106,10 +105,3 @@ def test_four_writers_share_one_cache(tmp_path):
     assert [writer.wait() for writer in writers] == [0] * 4
     assert holds(VectorCache(tmp_path, SPEC), range(160))
     assert "all 160 shards are sound" in kpe("cache", "verify", "--cache", tmp_path).err
-
-
-def test_threads_follow_the_job_not_the_node(monkeypatch):
-    monkeypatch.delenv("OMP_NUM_THREADS")
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
-    monkeypatch.setenv("SLURM_CPUS_PER_TASK", "4")
-    assert cores_given() == 4

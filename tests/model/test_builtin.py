@@ -52,10 +52,14 @@ def test_one_stream_may_mix_both_languages(tagged):
         ("huge-token", "genome assembly", 1),
         ("past-the-window", "Quantum annealing", 1),
         ("sentence-boundary", "random graphs", 1),
-        ("variants", "Neural networks", 3),
         ("hard-wrapped", "support vector\r\nmachine", 1),
         ("ar-tatweel", "الشبكات العصبية", 2),
     ],
 )
 def test_the_awkward_cases_get_their_phrases(tagged, case, phrase, count):
     assert len(mentions(tagged[case], "predicted")[phrase]) == count
+
+
+def test_variants_are_one_phrase(tagged):
+    found = mentions(tagged["variants"], "predicted").values()
+    assert ["Neural networks", "neural network", "NEURAL NETWORKS"] in found
