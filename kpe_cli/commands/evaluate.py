@@ -7,13 +7,14 @@ from typer import Option
 from kpe_cli.commands import options
 from kpe_cli.corpora.statistics import text_identity
 from kpe_cli.errors import UsageError, choose
-from kpe_cli.files import STANDARD_STREAM
+from kpe_cli.files import STANDARD_STREAM, Source
 from kpe_cli.output import write_chunks
 from kpe_cli.records.document import SPLITS, Document
 from kpe_cli.records.json_lines import dump_line
-from kpe_cli.scoring.counts import ALL_PREDICTED, AS_MANY_AS_GOLD, Rules
 from kpe_cli.scoring.evaluate import Tally, report
-from kpe_cli.scoring.selection import ALL_SPLITS, in_one_split, join_by_id, read_predictions
+from kpe_cli.scoring.protocols import protocol_rules
+from kpe_cli.scoring.rules import ALL_PREDICTED, AS_MANY_AS_GOLD, Rules
+from kpe_cli.scoring.selection import ALL_SPLITS, in_one_split, join_by_id, join_by_line, read_predictions
 from kpe_cli.views.scores import score_table
 
 _SAMPLES_FOR_A_TEST = 2000
@@ -23,10 +24,18 @@ def evaluate(
     files: options.Files = None,
     split: Annotated[str | None, Option(help="Score one split, or all. Needed if the input mixes them.")] = None,
     gold: Annotated[Path | None, Option(help="Take gold from these records, joined by id.")] = None,
+    separator: Annotated[
+        str | None, Option(help="Predictions are plain lines in --gold's order, with this between phrases.")
+    ] = None,
+    protocol: Annotated[
+        Literal["chan", "meng", "promptrank"] | None, Option(help="Score phrases as a published program does.")
+    ] = None,
     at: Annotated[str | None, Option(help="Cut-offs for phrase scores, such as 5,10,15,M,O.")] = None,
     stem: Annotated[bool, Option("--stem", help="Compare phrases by stem, in each text's language.")] = False,
     all_gold: Annotated[bool, Option("--all-gold", help="Count the gold phrases absent from a text too.")] = False,
-    average: Annotated[Literal["micro", "macro"], Option(help="For phrase and keyword scores.")] = "micro",
+    average: Annotated[
+        Literal["micro", "macro"] | None, Option(help="For phrase and keyword scores; micro if not given.")
+    ] = None,
     pad: Annotated[bool, Option("--pad", help="Fill a list shorter than a cut-off with wrong answers.")] = False,
     unseen_in: Annotated[Path | None, Option(help="Leave out texts that are in these records' train split.")] = None,
     bootstrap: Annotated[int, Option(min=0, help="Resample this often, for a 95% interval of each F1.")] = 0,
@@ -40,9 +49,17 @@ def evaluate(
 ) -> None:
     """Score `predicted` against `gold`, by span, phrase and keyword."""
     choose(dict.fromkeys((*SPLITS, ALL_SPLITS)), split or ALL_SPLITS, "split")
-    rules = Rules(stem, all_gold, average == "macro", pad, _cutoffs(at))
+    if protocol and (stem or average or pad):
+        raise UsageError(f"--protocol {protocol} decides stemming, averaging and padding; leave those options out")
+    if separator is not None and not (separator and gold):
+        raise UsageError("--separator needs the text between phrases, such as ';', and --gold")
+    rules = Rules(stem, all_gold, average or "micro", pad, _cutoffs(at))
+    if protocol:
+        rules = protocol_rules(protocol, all_gold, rules.cutoffs)
 
     def joined(documents: Iterable[Document], paths: list[Path]) -> Iterator[Document]:
+        if separator:
+            return join_by_line(documents, (Source.at(path, encoding) for path in paths), separator)
         return join_by_id(documents, read_predictions(paths, encoding, on_error is options.ErrorPolicy.skip), split)
 
     documents: Iterable[Document] = in_one_split(options.records([gold] if gold else files, encoding, on_error), split)

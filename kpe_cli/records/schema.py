@@ -114,9 +114,12 @@ def split_name(name: str | None) -> str | None:
 
 
 def phrases_from_json(record: Json, name: str, text: str) -> list[Phrase] | None:
-    entries = field(record, name, list[dict[str, Any]])
+    """A prediction may be a plain string, as other systems give. Gold may not: it needs spans to be trained on."""
+    entries = field(record, name, list[dict[str, Any] | str] if name == "predicted" else list[dict[str, Any]])
+    if entries is None:
+        return None
     try:
-        return None if entries is None else [_phrase(entry, len(text)) for entry in entries]
+        return [Phrase(entry) if isinstance(entry, str) else _phrase(entry, len(text)) for entry in entries]
     except ValueError as error:
         raise ValueError(f"in {name!r}, {error}") from None
 

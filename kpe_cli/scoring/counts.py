@@ -6,28 +6,15 @@ from typing import NamedTuple
 
 from kpe_cli.records.document import Document, Phrase, distinct_spans
 from kpe_cli.records.gold import locate_phrases
+from kpe_cli.scoring.rules import ALL_PREDICTED, AS_MANY_AS_GOLD, Rules
 from kpe_cli.text.languages.language import Language
 from kpe_cli.text.matching import Key, phrase_key, phrase_readings
-
-ALL_PREDICTED, AS_MANY_AS_GOLD = "M", "O"
 
 
 class Counts(NamedTuple):
     correct: int
     predicted: int
     gold: int
-
-
-@dataclass(frozen=True)
-class Rules:
-    """The settings that change a score."""
-
-    stem: bool = False
-    all_gold: bool = False
-    macro: bool = False
-    pad: bool = False
-    """Count a list shorter than its cut-off as filled up with wrong answers."""
-    cutoffs: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -55,22 +42,39 @@ def needs_stems(document: Document) -> bool:
 
 
 def count_document(document: Document, rules: Rules) -> dict[str, Counts]:
-    gold, predicted = document.gold or [], document.predicted or []
     matcher = _Matcher(document.language, rules.stem or needs_stems(document))
-    answers = _distinct(gold if rules.all_gold else _present(document, rules.stem), matcher)
-    guesses = list({keys[0]: keys for phrase in predicted if (keys := matcher.readings(phrase.text))}.values())
-    hits = _hits(guesses, answers, matcher)
-    counts = {
-        "span": _overlap(distinct_spans(predicted), distinct_spans(gold)),
-        "typed_span": _overlap(
-            *({item for phrase in side for item in phrase.typed_spans()} for side in (predicted, gold))
-        ),
-        "phrase": Counts(sum(hits), len(hits), len(answers)),
-        "keyword": _keyword_counts(predicted, answers, matcher),
+    gold, predicted = document.gold or [], document.predicted or []
+    present_gold, absent_gold = (_distinct(side, matcher) for side in _by_presence(document, gold, rules.stem))
+    answers = _distinct(gold, matcher) if rules.all_gold else present_gold
+    # Whatever matches present gold is present, however that gold was found.
+    known = {key for answer in present_gold for key in matcher.keys(answer)}
+    doubtful = [phrase for phrase in predicted if not phrase.spans and known.isdisjoint(matcher.readings(phrase.text))]
+    absent = _by_presence(document, doubtful, matcher.stemmed)[1]
+    if not rules.all_gold:
+        absent_texts = {phrase.text for phrase in absent}
+        predicted = [phrase for phrase in predicted if phrase.text not in absent_texts]
+    return (
+        span_counts(document)
+        | ranked_counts(_hits(predicted, answers, matcher), len(answers), rules, "phrase")
+        | {"keyword": _keyword_counts(predicted, answers, matcher)}
+        | ranked_counts(_hits(absent, absent_gold, matcher), len(absent_gold), rules, "absent")
+    )
+
+
+def span_counts(document: Document) -> dict[str, Counts]:
+    sides = document.predicted or [], document.gold or []
+    return {
+        "span": _overlap(*map(distinct_spans, sides)),
+        "typed_span": _overlap(*({item for phrase in side for item in phrase.typed_spans()} for side in sides)),
     }
+
+
+def ranked_counts(hits: Sequence[bool], gold: int, rules: Rules, name: str) -> dict[str, Counts]:
+    """Of the whole list, and at each cut-off."""
+    counts = {name: Counts(sum(hits), len(hits), gold)}
     for cutoff in rules.cutoffs:
-        size = len(hits) if cutoff == ALL_PREDICTED else len(answers) if cutoff == AS_MANY_AS_GOLD else int(cutoff)
-        counts[f"phrase@{cutoff}"] = Counts(sum(hits[:size]), size if rules.pad else min(size, len(hits)), len(answers))
+        size = len(hits) if cutoff == ALL_PREDICTED else gold if cutoff == AS_MANY_AS_GOLD else int(cutoff)
+        counts[f"{name}@{cutoff}"] = Counts(sum(hits[:size]), size if rules.pad else min(size, len(hits)), gold)
     return counts
 
 
@@ -78,12 +82,12 @@ def _overlap(predicted: Set[object], gold: Set[object]) -> Counts:
     return Counts(len(predicted & gold), len(predicted), len(gold))
 
 
-def _present(document: Document, by_stem: bool) -> list[Phrase]:
-    """Where matching is by stem, so is presence. A phrase that says nothing of its presence is looked for."""
-    gold = [replace(phrase) for phrase in document.gold or ()]
-    doubtful = [phrase for phrase in gold if not phrase.is_present and (by_stem or phrase.present is None)]
-    locate_phrases(document, doubtful, by_stem)
-    return [phrase for phrase in gold if phrase.is_present]
+def _by_presence(document: Document, phrases: Iterable[Phrase], by_stem: bool) -> tuple[list[Phrase], list[Phrase]]:
+    """The present and the absent. Where matching is by stem, so is presence. One that does not say is looked for."""
+    copies = [replace(phrase) for phrase in phrases]
+    if doubtful := [phrase for phrase in copies if not phrase.is_present and (by_stem or phrase.present is None)]:
+        locate_phrases(document, doubtful, by_stem)
+    return [phrase for phrase in copies if phrase.is_present], [phrase for phrase in copies if not phrase.is_present]
 
 
 def _distinct(gold: Iterable[Phrase], matcher: _Matcher) -> list[Phrase]:
@@ -94,8 +98,9 @@ def _distinct(gold: Iterable[Phrase], matcher: _Matcher) -> list[Phrase]:
     return list(first.values())
 
 
-def _hits(guesses: Iterable[list[Key]], answers: Sequence[Phrase], matcher: _Matcher) -> list[bool]:
-    """Whether each guess, in rank order, finds an answer that no earlier guess has."""
+def _hits(predicted: Iterable[Phrase], answers: Sequence[Phrase], matcher: _Matcher) -> list[bool]:
+    """Whether each distinct guess, in rank order, finds an answer that no earlier guess has."""
+    guesses = {keys[0]: keys for phrase in predicted if (keys := matcher.readings(phrase.text))}.values()
     owners: dict[Key, list[int]] = {}
     for index, answer in enumerate(answers):
         for key in matcher.keys(answer):

@@ -10,8 +10,10 @@ import numpy as np
 
 from kpe_cli.errors import KpeError
 from kpe_cli.records.document import Document
-from kpe_cli.scoring.counts import ALL_PREDICTED, Counts, Rules, count_document, needs_stems
+from kpe_cli.scoring.counts import Counts, count_document, needs_stems
 from kpe_cli.scoring.measures import f1_interval, measure, paired_test
+from kpe_cli.scoring.protocols import PROTOCOLS
+from kpe_cli.scoring.rules import ALL_PREDICTED, Rules
 from kpe_cli.version import __version__
 
 log = logging.getLogger(__name__)
@@ -27,6 +29,7 @@ class Tally:
     counts: dict[str, list[Counts]] = field(default_factory=lambda: defaultdict(list))
     noted: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     typed_sides: set[str] = field(default_factory=set)
+    not_english: int = 0
 
     @classmethod
     def of(cls, documents: Iterable[Document], rules: Rules) -> "Tally":
@@ -37,6 +40,12 @@ class Tally:
             raise KpeError("there is no record to score; check the input and --split")
         if len(tally.typed_sides) < 2:
             del tally.counts["typed_span"]
+        if not any(counts.predicted for counts in tally.counts.get("absent", ())):
+            tally.counts = {name: rows for name, rows in tally.counts.items() if not name.startswith("absent")}
+        if rules.protocol and tally.not_english:
+            log.warning(
+                "%s is made for English, and %d texts are in another language", rules.protocol, tally.not_english
+            )
         return tally
 
     def _add(self, document: Document) -> None:
@@ -46,8 +55,10 @@ class Tally:
                 raise KpeError(f"{document.where}: the record has no {side!r}; {remedy}")
             if any(phrase.types for phrase in phrases):
                 self.typed_sides.add(side)
-        for metric, counts in count_document(document, self.rules).items():
+        count = PROTOCOLS[self.rules.protocol].count if self.rules.protocol else count_document
+        for metric, counts in count(document, self.rules).items():
             self.counts[metric].append(counts)
+        self.not_english += document.language.code != "en"
         self.noted["split"].add(document.split or "none")
         if document.gold:
             self.noted["match"].add("stem" if self.rules.stem or needs_stems(document) else "exact")
@@ -61,21 +72,24 @@ def report(tally: Tally, samples: int = 0, rival: Tally | None = None, unseen_on
     rules = tally.rules
     scores: dict[str, Any] = {}
     for metric, rows in tally.counts.items():
-        counts, macro = np.array(rows, float), rules.macro and not metric.endswith("span")
+        counts, average = np.array(rows, float), "micro" if metric.endswith("span") else rules.average
         totals = dict(zip(Counts._fields, map(int, counts.sum(axis=0)), strict=True))
-        scores[metric] = dict(zip(("precision", "recall", "f1"), measure(counts, macro).tolist(), strict=True)) | totals
+        scores[metric] = (
+            dict(zip(("precision", "recall", "f1"), measure(counts, average).tolist(), strict=True)) | totals
+        )
         if samples:
-            scores[metric]["interval"] = f1_interval(counts, macro, samples)
+            scores[metric]["interval"] = f1_interval(counts, average, samples)
         if rival and metric in rival.counts:
-            scores[metric]["against"] = paired_test(counts, np.array(rival.counts[metric], float), macro, samples)
+            scores[metric]["against"] = paired_test(counts, np.array(rival.counts[metric], float), average, samples)
     noted = {name: "+".join(sorted(values)) for name, values in tally.noted.items()}
     settings = {
         "kpe": __version__,
+        **({"protocol": rules.protocol} if rules.protocol else {}),
         "split": noted["split"],
         "texts": "unseen" if unseen_only else "all",
         "match": noted.get("match", "stem" if rules.stem else "exact"),
         "gold": "all" if rules.all_gold else "present",
-        "average": "macro" if rules.macro else "micro",
+        "average": rules.average,
         "pad": "yes" if rules.pad else "no",
         **({"samples": str(samples)} if samples else {}),
         **{name: noted[name] for name in _TAGGER_FIELDS if name in noted},

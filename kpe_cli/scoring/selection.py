@@ -1,10 +1,12 @@
-"""Which documents get scored, and pairing predictions with gold by id."""
+"""Which documents get scored, and pairing predictions with gold."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from kpe_cli.corpora.formats.src_trg import PRESENT_END
+from kpe_cli.corpora.reader import listed_phrases
 from kpe_cli.errors import BadRecord, KpeError
 from kpe_cli.files import Source
 from kpe_cli.records.bio import phrases_from_spans
@@ -72,6 +74,18 @@ def join_by_id(gold: Iterable[Document], predictions: Iterable[Prediction], spli
         yield _with_prediction(document, waiting.pop(identifier))
     for stray in waiting.values():
         raise KpeError(f"{stray.where}: no gold record has the id {stray.id}; check --gold and --split")
+
+
+def join_by_line(gold: Iterable[Document], sources: Iterable[Source], separator: str) -> Iterator[Document]:
+    """Each gold document with the phrases on its line, which is how generators write them."""
+    lines = ((where, source.check_decoded(line, where)) for source in sources for where, line in source.lines())
+    for document in gold:
+        if not (found := next(lines, None)):
+            raise KpeError(f"{document.where}: the predictions end before this record; an empty one needs a line too")
+        texts = found[1].replace(PRESENT_END, separator).split(separator)
+        yield replace(document, predicted=listed_phrases(texts), tagger=None)
+    if stray := next((where for where, line in lines if line.strip()), None):
+        raise KpeError(f"{stray}: there are more lines than gold records; check --gold and --split")
 
 
 def _with_prediction(document: Document, prediction: Prediction) -> Document:

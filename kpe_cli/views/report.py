@@ -7,8 +7,9 @@ from typing import Any
 from kpe_cli.records.document import Document, Phrase, distinct_spans
 from kpe_cli.records.gold import locate_phrases
 from kpe_cli.scoring.breakdown import SLIPS, boundary_slips, counts_by_group
-from kpe_cli.scoring.counts import Counts, Rules
+from kpe_cli.scoring.counts import Counts
 from kpe_cli.scoring.evaluate import Tally, report
+from kpe_cli.scoring.rules import Rules
 from kpe_cli.text.matching import Key
 from kpe_cli.text.normalize import folded
 from kpe_cli.views.page import line_chart, page_language, render_page

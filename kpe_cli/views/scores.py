@@ -13,6 +13,8 @@ def score_rows(report: dict[str, Any]) -> Rows:
         metric: _columns(scores) for metric, scores in report.items() if isinstance(scores, dict) and "f1" in scores
     }
     header = list(columns["span"])
+    if report["phrase"]["predicted"] and not report["span"]["predicted"]:
+        del columns["span"]  # Plain lists have none, and a row of zeros would look like a score.
     return [
         ["metric", *header],
         *([metric, *(cells.get(name, "") for name in header)] for metric, cells in columns.items()),

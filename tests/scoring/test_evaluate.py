@@ -5,8 +5,8 @@ from seqeval import metrics
 
 from kpe_cli.corpora.reader import document_of_tokens
 from kpe_cli.records.bio import phrases_from_tags
-from kpe_cli.scoring.counts import Rules
 from kpe_cli.scoring.evaluate import Tally, report
+from kpe_cli.scoring.rules import Rules
 
 from support import failure, kpe, lines
 
@@ -88,7 +88,7 @@ def test_arabic_is_compared_through_clitics_and_by_isri_stems():
 
 
 def test_macro_averages_documents_that_have_gold():
-    records = lines(record("a", "a", "a"), record("a b c", "abc", "az"), record("a", "", "a"))
+    records = lines(record("a", "a", "a"), record("a b c z", "abc", "az"), record("a", "", "a"))
     micro, macro = (kpe("eval", "--json", "--average", name, stdin=records).record for name in ("micro", "macro"))
     assert (micro["phrase"]["f1"], macro["phrase"]["f1"]) == pytest.approx((0.5, (1 + 0.4) / 2))
     assert "average:macro" in macro["signature"]
@@ -116,6 +116,26 @@ def test_gold_from_a_separate_file_is_joined_by_id(tmp_path):
         assert problem in failure("eval", "--gold", gold, stdin=lines(*predictions))
 
 
+def test_a_perfect_generator_scores_one_on_present_and_on_absent_phrases():
+    phrases = ["deep nets", "machine learning", "trees", "kernels", "statistics"]
+    perfect = record("Deep nets, trees and kernels", phrases, []) | {"predicted": phrases}
+    assert counts([perfect], "phrase") == counts([perfect], "phrase@O", "--at", "O") == (3, 3, 3)
+    assert counts([perfect], "absent") == (2, 2, 2)
+    assert counts([perfect], "phrase", "--all-gold") == (5, 5, 5)
+    assert "span" not in kpe("eval", stdin=lines(perfect)).out
+    assert "absent" not in kpe("eval", "--json", stdin=lines(RANKED)).record
+
+
+def test_plain_lines_are_joined_to_gold_in_order(tmp_path):
+    (tmp_path / "gold.jsonl").write_text(lines(*({"text": "a b", "gold": [{"text": name}]} for name in "abc")))
+    options = ["--gold", tmp_path / "gold.jsonl", "--separator", ";"]
+    result = kpe("eval", "--json", *options, stdin="a; b\r\n\r\nb;<peos>;c\r\n\r\n").record
+    assert [(result[name]["correct"], result[name]["predicted"]) for name in ("phrase", "absent")] == [(1, 3), (1, 1)]
+    assert "end before this record" in failure("eval", *options, stdin="a\nb\n")
+    assert "more lines than gold" in failure("eval", *options, stdin="a\nb\nc\nd\n")
+    assert "--gold" in failure("eval", "--separator", ";", code=2)
+
+
 def test_texts_seen_in_training_can_be_left_out(tmp_path):
     (tmp_path / "train.jsonl").write_text(lines({"text": "A."}, {"text": "b", "split": "test"}))
     records = [record("a", "a", "a"), record("b", "b", "")]
@@ -124,7 +144,7 @@ def test_texts_seen_in_training_can_be_left_out(tmp_path):
 
 def test_intervals_and_the_paired_test(tmp_path):
     def system(right):
-        return lines(*(record("a", "a", "a" if number < right else "z", id=number) for number in range(100)))
+        return lines(*(record("a z", "a", "a" if number < right else "z", id=number) for number in range(100)))
 
     def against(right):
         (tmp_path / "other.jsonl").write_text(system(right))

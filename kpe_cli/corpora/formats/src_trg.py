@@ -15,6 +15,8 @@ from kpe_cli.records.reading import plain_document
 
 log = logging.getLogger(__name__)
 
+PRESENT_END = "<peos>"
+"""In a list, it parts the phrases that occur in the text from those that do not."""
 _SIDE = re.compile(r"(?<![a-z])(?:(src|source)|trg|tgt|target)(?![a-z])", re.IGNORECASE)
 
 
@@ -61,4 +63,4 @@ def _draft(source: Source, *lines: tuple[str, str]) -> Draft:
     if not document.text:
         raise BadRecord(where, "the line is blank, but has keyphrases; the two files may be out of step")
     set_tokens(document, [token.span() for token in re.finditer(r"\S+", document.text)])
-    return Draft(document, listed_phrases(re.split(";|<peos>", target)))
+    return Draft(document, listed_phrases(re.split(f";|{PRESENT_END}", target)))

@@ -1,0 +1,21 @@
+"""The settings that change a score."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+ALL_PREDICTED, AS_MANY_AS_GOLD = "M", "O"
+
+Average = Literal["micro", "macro", "mean-f1", "f1-of-means"]
+"""`macro` leaves out the documents with no gold. The last two, which protocols use, count them as zero."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    stem: bool = False
+    all_gold: bool = False
+    average: Average = "micro"
+    pad: bool = False
+    """Count a list shorter than its cut-off as filled up with wrong answers."""
+    cutoffs: Sequence[str] = ()
+    protocol: str | None = None
