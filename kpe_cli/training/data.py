@@ -22,7 +22,7 @@ class TrainingData:
     prepared: Preparation
     encoders: list[EncoderSpec]
     features: tuple[str, ...]
-    for_lexicon: Callable[[], Iterable[Document]] = tuple
+    for_lexicon: Callable[[], Iterable[Document]] | None = None
     """More texts for the lexicon, which the network never reads."""
 
     @property

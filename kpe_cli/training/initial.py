@@ -62,17 +62,19 @@ def new_scorer(
 def adapted_scorer(
     origin: TorchScorer, data: TrainingData, train: Sequence[Document], settings: Settings, stored: StoredVectors
 ) -> tuple[TorchScorer, list[Example]]:
-    """A copy of `origin`. Its tables and scales stay, as its weights were learnt with them."""
+    """A copy of `origin`. Its tables and scales stay, as its weights were learnt with them, but for a new lexicon."""
     if settings.typed and (unknown := set(_types(train)).difference(origin.inputs.types)):
         raise KpeError(f"the model to start from does not know the type {min(unknown)}; train without --init")
     inputs, network = replace(origin.inputs, settings=settings, encoders=data.encoders), copy.deepcopy(origin.network)
     network.settings = settings
+    if data.for_lexicon:
+        inputs.lexicon = Lexicon.fit(_for_lexicon(data, train), settings.span_head)
     return TorchScorer(inputs, network), examples_of(train, inputs, stored, fitted=False)
 
 
 def _for_lexicon(data: TrainingData, train: Sequence[Document]) -> Iterator[Document]:
     """Keywords recur from text to text. An indexer's terms do so far less, and would blur the counts."""
-    documents = itertools.chain(data.for_lexicon(), train)
+    documents = itertools.chain(data.for_lexicon() if data.for_lexicon else (), train)
     return (one for one in documents if one.split in ("train", None) and gold_style(one) != "terms")
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from kpe_cli.backends.settings import Settings
 from kpe_cli.errors import UsageError
 from kpe_cli.training.recipes import ALL_LAYERS
 
@@ -24,8 +25,12 @@ class Request:
         layers = self.given.get("fine_tune")
         if layers not in (None, "all") and not (str(layers).isdecimal() and int(str(layers))):
             raise UsageError(f"--fine-tune takes all, or a number of layers, not {layers!r}")
-        if self.init and (self.recipe or self.features or self.lexicon):
-            raise UsageError("with --init, the recipe and the features, and any lexicon, are those of the model")
+        if self.init and (self.recipe or self.features):
+            raise UsageError("with --init, the recipe and the features are those of the model")
+
+    def check_lexicon(self, settings: Settings) -> None:
+        if self.lexicon and not settings.span_features:
+            raise UsageError("--lexicon needs --span-features")
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -39,8 +39,7 @@ def _new_runs(documents: Iterable[Document], request: Request, cache: Path, runt
     settings = overridden(recipe.settings, request.settings)
     if bool(encoder) != bool(settings.fine_tune):
         raise UsageError("--fine-tune and --encoder go together")
-    if request.lexicon and not settings.span_features:
-        raise UsageError("--lexicon needs --span-features")
+    request.check_lexicon(settings)
     to_tune = None
     if encoder:
         layers = str(settings.encoder_layers or "last")
@@ -50,11 +49,7 @@ def _new_runs(documents: Iterable[Document], request: Request, cache: Path, runt
         documents = under_recipe(documents, name, runtime.device)
     wanted = parse_features(request.features) if request.features else None
     data = gather(documents, name, settings, wanted, parse_features(recipe.features), runtime.device)
-    if request.lexicon:
-        data.for_lexicon = partial(read_records, request.lexicon)
-    return with_seeds(
-        Run(data, settings, to_tune, lexicon_files=digest_files(request.lexicon, cache)), request.seeds or 1
-    )
+    return with_seeds(_with_lexicon(Run(data, settings, to_tune), request, cache), request.seeds or 1)
 
 
 def _adapting_runs(documents: Iterable[Document], request: Request, cache: Path, runtime: Runtime) -> list[Run]:
@@ -63,10 +58,17 @@ def _adapting_runs(documents: Iterable[Document], request: Request, cache: Path,
     origins = cast(list[TorchScorer], start.members)
     inputs = origins[0].inputs
     settings = adapting(inputs.settings, request.settings)
+    request.check_lexicon(settings)
 
     # The model says how its input was made, so the records need not have passed featurize or embed.
     views = (inputs.view(document, runtime.device) for document in without_test(documents))
     bare = (replace(view, prepared=inputs.prepared, vectors=None) for view in views)
     embedded = start.supply.cache_for(bare, inputs.encoders)
     data = gather(embedded, inputs.prepared.recipe, settings, inputs.features.names, (), runtime.device)
-    return with_seeds(Run(data, settings, earlier=start.calibrations), request.seeds or len(origins), origins)
+    run = _with_lexicon(Run(data, settings, earlier=start.calibrations), request, cache)
+    return with_seeds(run, request.seeds or len(origins), origins)
+
+
+def _with_lexicon(run: Run, request: Request, cache: Path) -> Run:
+    data = replace(run.data, for_lexicon=partial(read_records, request.lexicon)) if request.lexicon else run.data
+    return replace(run, data=data, lexicon_files=digest_files(request.lexicon, cache))

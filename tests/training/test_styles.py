@@ -5,6 +5,7 @@ import json
 
 import numpy as np
 import pytest
+import safetensors.numpy
 
 import kpe_cli
 from kpe_cli.features.lexicon import Lexicon, span_hashes, word_hashes
@@ -88,3 +89,13 @@ def test_span_features_count_mentions_and_see_a_part_of_a_longer_phrase():
     features = span_features(document("deep nets beat deep nets"), 2, Lexicon.fit([], 2))
     assert np.exp(features[:, 1, 0]).round().tolist() == [2, 1, 1, 2, 1]
     assert features[:3, 0, -1].tolist() == [0.5, 0.5, 0]
+
+
+def test_going_on_from_a_model_keeps_its_lexicon_unless_another_is_given(styled, tmp_path):
+    records = kpe("convert", "jsonl", stdin=lines(*labelled("keywords", "train"))).out
+    (tmp_path / "more.jsonl").write_text(lines({"text": "optics", "gold": [{"text": "optics"}]}))
+    sizes = []
+    for options in ([], ["--lexicon", tmp_path / "more.jsonl"]):
+        kpe("train", "--init", styled, "--epochs", 1, *options, "--out", tmp_path / "model", stdin=records)
+        sizes.append(len(safetensors.numpy.load_file(tmp_path / "model" / "model.safetensors")["lexicon.keys"]))
+    assert sizes == [1 + len(TOPICS), 2 + len(TOPICS)]
