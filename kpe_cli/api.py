@@ -4,7 +4,7 @@ Imports are late, because the command line imports this module too, and must sta
 """
 
 import os
-import uuid
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -28,7 +28,7 @@ class _Order:
     runtime: Runtime
     cache: Path
     encoders: tuple[str, ...]
-    serial: uuid.UUID
+    serial: bytes
     """Tells apart two loads of one folder, which may have been trained again in between."""
 
 
@@ -90,7 +90,8 @@ class Model:
 
         def tagged(block: list[Document]) -> list[Document]:
             # Loading may import torch, whose threads can be set only for the call after.
-            as_guest(lambda: list(map(self._tagger_for, block)), runtime)
+            if "torch" not in sys.modules and not self._order.models:
+                as_guest(lambda: list(map(self._tagger_for, block)), runtime)
             return as_guest(lambda: list(tag([block], self._tagger_for, wanted)), runtime)
 
         documents = (
@@ -123,7 +124,7 @@ def load(
     names = tuple(str(model if model in BUILT_IN else Path(model).expanduser().absolute()) for model in models)
     root = cache_folder(None if cache is None else Path(cache)).absolute()
     return Model(
-        _Order(names, Runtime(device, precision, threads), root, tuple(map(full_name, encoders)), uuid.uuid4())
+        _Order(names, Runtime(device, precision, threads), root, tuple(map(full_name, encoders)), os.urandom(16))
     )
 
 

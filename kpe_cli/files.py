@@ -8,7 +8,6 @@ import shutil
 import stat
 import sys
 import tempfile
-import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -169,7 +168,7 @@ def check_length(text: str, where: str) -> None:
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """Write under a temporary name, and take the real one only when the bytes are on disk."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".{path.name[:64]}.{uuid.uuid4().hex[:12]}.part")
+    temporary = path.with_name(f".{path.name[:64]}.{os.urandom(6).hex()}.part")
     try:
         with temporary.open("wb") as stream:
             _take_permissions(temporary, path)

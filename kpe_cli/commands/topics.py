@@ -3,6 +3,7 @@ import logging
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -92,11 +93,17 @@ def topics(
 
 
 def _tagged(blocks: Iterable[list[Document]]) -> Iterator[list[Document]]:
+    tagger = cache(_default_tagger)
+    for block in blocks:
+        if untagged := [complete(one) for one in block if one.predicted is None]:
+            tagger()(untagged)
+        yield block
+
+
+def _default_tagger() -> Callable[[list[Document]], object]:
     from kpe_cli.tagging.loading import Relocation
     from kpe_cli.tagging.tag import choose_taggers, tag
     from kpe_cli.tagging.tagger import Wanted
 
     tagger_for = choose_taggers((), cache_folder(), options.use_runtime("auto", None), Relocation())
-    for block in blocks:
-        list(tag([[complete(one) for one in block if one.predicted is None]], tagger_for, Wanted()))
-        yield block
+    return lambda documents: list(tag([documents], tagger_for, Wanted()))

@@ -16,11 +16,10 @@ from kpe_cli.corpora.convert import Converter
 from kpe_cli.corpora.formats.publication import refuse
 from kpe_cli.corpora.reader import Draft, Drafts, ReadOptions
 from kpe_cli.corpora.recognition import RECORDS, SUFFIXES, recognise
-from kpe_cli.errors import KpeError
 from kpe_cli.files import STANDARD_STREAM, Source, rereadable
 from kpe_cli.records.document import Document
 from kpe_cli.records.json_lines import Json
-from kpe_cli.records.reading import Unparsed, complete, json_lines, parse_each
+from kpe_cli.records.reading import Unparsed, complete, json_lines, parse_blocks
 from kpe_cli.records.schema import from_json
 from kpe_cli.shards import Shard, in_blocks
 from kpe_cli.streams import with_pauses
@@ -52,24 +51,7 @@ class InputFiles:
     def blocks(self) -> Iterator[list[Document]]:
         """The documents that may share a batch."""
         converter = Converter()
-
-        def parsers() -> Iterator[Callable[[], Document | None]]:
-            for block in self._unparsed_blocks(converter):
-                yield from block
-                yield lambda: None
-
-        documents: list[Document] = []
-        try:
-            for document in parse_each(parsers(), self.skip_bad):
-                if document:
-                    documents.append(document)
-                elif documents:
-                    yield documents
-                    documents = []
-        except KpeError:
-            if documents:
-                yield documents
-            raise
+        yield from parse_blocks(self._unparsed_blocks(converter), self.skip_bad)
         if count := converter.counts.no_abstract:
             log.warning(
                 "%d of %d records have no abstract, so only their titles are read", count, converter.counts.documents

@@ -1,12 +1,13 @@
 """Reading kpe's own records, as every stage after `convert` does."""
 
+import itertools
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Generic, TypeVar
 
-from kpe_cli.errors import BadRecord
+from kpe_cli.errors import BadRecord, KpeError
 from kpe_cli.files import (
     FAILURE_MARK,
     UNDECODED_BYTE,
@@ -25,16 +26,25 @@ T = TypeVar("T")
 
 def parse_each(parsers: Iterable[Callable[[], T]], skip_bad: bool = False) -> Iterator[T]:
     """Run each record's parser. Readers yield parsers, not records, so that a bad one can be passed over."""
+    return itertools.chain.from_iterable(parse_blocks(([parse] for parse in parsers), skip_bad))
+
+
+def parse_blocks(blocks: Iterable[Iterable[Callable[[], T]]], skip_bad: bool = False) -> Iterator[list[T]]:
+    """The records before one that stops the run are still given."""
     skipped = 0
-    for parse in parsers:
-        try:
-            parsed = parse()
-        except BadRecord as error:
-            if not skip_bad:
-                raise
-            log.warning("skipped %s", error)
-            skipped += 1
-        else:
+    for block in blocks:
+        parsed: list[T] = []
+        for parse in block:
+            try:
+                parsed.append(parse())
+            except KpeError as error:
+                if not (skip_bad and isinstance(error, BadRecord)):
+                    if parsed:
+                        yield parsed
+                    raise
+                log.warning("skipped %s", error)
+                skipped += 1
+        if parsed:
             yield parsed
     if skipped:
         log.warning("skipped %d bad record%s", skipped, "s" * (skipped != 1))
