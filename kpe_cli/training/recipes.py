@@ -1,5 +1,6 @@
 """Named sets of defaults, with a part for each stage."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -21,6 +22,19 @@ class Recipe:
     encoder: str | None = None
     """What it fine-tunes. Such a recipe needs neither featurize nor embed."""
     settings: Settings = field(default_factory=Settings)
+    fewest_steps: int = 0
+    """With fewer, at its own learning rate, it learns little."""
+    for_few_texts: str = ""
+
+    def shortfall(self, settings: Settings, documents: int) -> str | None:
+        """Why so few documents will not do, and the remedy."""
+        steps = settings.epochs * math.ceil(documents / settings.batch_size)
+        if steps >= self.fewest_steps or settings.learning_rate != self.settings.learning_rate:
+            return None
+        return (
+            f"{documents} documents give this recipe {steps} steps, and it learns little in under "
+            f"{self.fewest_steps}; {self.for_few_texts}"
+        )
 
 
 ALL_LAYERS = 999
@@ -58,14 +72,27 @@ _MULTILINGUAL_MINILM = (
 )
 
 RECIPES = {
-    "default": Recipe(settings=Settings(span_head=12, rerank=True)),
-    "small": Recipe(profile="uncased", features="none", encoder=_MINILM, settings=_SMALL),
+    "default": Recipe(
+        settings=Settings(span_head=12, rerank=True),
+        fewest_steps=100,
+        for_few_texts="add --batch-size 2, or start from a built-in model with --init",
+    ),
+    "small": Recipe(
+        profile="uncased",
+        features="none",
+        encoder=_MINILM,
+        settings=_SMALL,
+        fewest_steps=200,
+        for_few_texts="use --init en-small in place of the recipe",
+    ),
     # Its spans may be longer, as a Chinese character is a token.
     "small-multilingual": Recipe(
         profile="uncased",
         features="none",
         encoder=_MULTILINGUAL_MINILM,
         settings=replace(_SMALL, span_head=10, fine_tune=4, encoder_layers=4),
+        fewest_steps=200,
+        for_few_texts="use --init multi in place of the recipe",
     ),
     # Sahrawat et al. 2019, section 4. What the text leaves open is as in flair 0.4.3, which they used.
     "sahrawat": Recipe(
@@ -117,6 +144,9 @@ RECIPES = {
             clip=0,
             decode="path",
         ),
+        # The paper's corpus gave it 24,435.
+        fewest_steps=5000,
+        for_few_texts="add --standardize --learning-rate 3e-3 --epochs 3",
     ),
 }
 

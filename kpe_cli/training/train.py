@@ -1,5 +1,6 @@
 """The `train` stage."""
 
+import logging
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
@@ -20,6 +21,8 @@ from kpe_cli.training.data import gather, without_test
 from kpe_cli.training.recipes import RECIPES, adapting, overridden, recipe_name, under_recipe
 from kpe_cli.training.request import Request
 from kpe_cli.training.run import Run, train_ensemble, train_network, with_seeds
+
+log = logging.getLogger(__name__)
 
 
 def train(documents: Iterable[Document], request: Request, out: Path, cache: Path, runtime: Runtime) -> None:
@@ -49,6 +52,8 @@ def _new_runs(documents: Iterable[Document], request: Request, cache: Path, runt
         documents = under_recipe(documents, name, runtime.device)
     wanted = parse_features(request.features) if request.features else None
     data = gather(documents, name, settings, wanted, parse_features(recipe.features), runtime.device)
+    if shortfall := recipe.shortfall(settings, len(data.documents) - len(data.dev)):
+        log.warning("%s", shortfall)
     return with_seeds(_with_lexicon(Run(data, settings, to_tune), request, cache), request.seeds or 1)
 
 

@@ -1,10 +1,12 @@
 import json
 import shutil
 import subprocess
+from dataclasses import replace
 
 import pytest
 
 from kpe_cli.training import run as stage
+from kpe_cli.training.recipes import RECIPES
 
 from support import FIXTURES, PROGRAM, failure, kpe, lines
 
@@ -75,6 +77,14 @@ def test_documents_that_list_no_keyphrase_draw_a_warning(tmp_path, embedded):
     first, *others = parsed(embedded)
     outcome = kpe("train", "--out", tmp_path, *QUICK, stdin=lines(first | {"gold": []}, *others))
     assert "1 documents, such as standard input:1" in outcome.err
+
+
+def test_a_corpus_too_small_for_its_recipe_draws_a_warning_with_the_remedy(tmp_path, embedded):
+    assert "add --batch-size 2" in kpe("train", *QUICK, "--out", tmp_path, stdin=embedded).err
+    published = RECIPES["alharbi"]
+    assert "90 documents give this recipe 450 steps" in published.shortfall(published.settings, 90)
+    assert published.shortfall(published.settings, 4102) is None
+    assert published.shortfall(replace(published.settings, learning_rate=3e-3), 90) is None
 
 
 def test_without_dev_a_share_is_held_out(tmp_path, embedded):
