@@ -1,7 +1,7 @@
 """From documents and their vectors to the passages that a back end reads."""
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -74,6 +74,13 @@ class Inputs:
     styles: list[str] = field(default_factory=list)
     lexicon: Lexicon | None = None
 
+    @property
+    def default_style(self) -> str | None:
+        """What it gives when no style is asked for. None is the blend, or labels that had no style."""
+        if len(self.styles) == 1:
+            return self.styles[0]
+        return self.settings.default_style if self.settings.default_style in self.styles else None
+
     @cached_property
     def _word_numbers(self) -> dict[str, int]:
         return {word: number for number, word in enumerate(self.vocabulary, UNKNOWN_WORD + 1)}
@@ -121,6 +128,11 @@ class Inputs:
             passages.append(Passage(example, start, end))
             start = end
         return passages
+
+
+def shared_default_style(members: Iterable[Inputs]) -> str | None:
+    styles = {inputs.default_style for inputs in members}
+    return styles.pop() if len(styles) == 1 else None
 
 
 def _centrality(vectors: Vectors) -> Floats:

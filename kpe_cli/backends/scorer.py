@@ -27,6 +27,7 @@ class ScoredText:
 
     def spans(self, reading: Reading) -> list[ScoredSpan]:
         """Its spans before calibration, with the mentions of a phrase pooled."""
+        reading = reading._replace(style=reading.style or self.inputs.default_style)
         found: list[ScoredSpan] = []
         for shift, scores in self.parts:
             spans = scores.spans(reading, self.inputs.styles)

@@ -55,6 +55,7 @@ class Settings:
     decode: Literal["probability", "path"] = "probability"
     pooling: float = 0.75
     rerank: bool = False
+    default_style: Literal["blend", "keywords", "terms"] = "blend"
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():

@@ -79,6 +79,9 @@ def train(
     ] = None,
     pooling: Annotated[float | None, Option(help="How far a mention takes on its phrase's mean probability.")] = None,
     rerank: Annotated[bool | None, Option(help="Rescore each phrase by what its whole text says of it.")] = None,
+    default_style: Annotated[
+        Literal["blend", "keywords", "terms"] | None, Option(help="What a model of two styles gives unless asked.")
+    ] = None,
     cache: options.Cache = None,
     device: options.Device = "auto",
     precision: Annotated[

@@ -3,6 +3,7 @@
 import statistics
 from collections.abc import Sequence
 
+from kpe_cli.backends.inputs import shared_default_style
 from kpe_cli.backends.scorer import ScoredText
 from kpe_cli.backends.scores import Reading
 from kpe_cli.decoding.calibration import Calibrations, fit_to_gold
@@ -23,9 +24,11 @@ def fit_styles(
 ) -> tuple[Calibrations, float]:
     """Gives the mean span F1 of the styles too. A text with no style serves each, and so do all if none has it."""
     rerank = any(member.inputs.settings.rerank for member in texts[0])
+    default = shared_default_style(member.inputs for member in texts[0])
     fitted, scores = {}, []
     for style in styles:
-        own = [text for text in texts if style is None or gold_style(text[0].document) in (style, None)] or texts
+        given = style or default
+        own = [text for text in texts if given is None or gold_style(text[0].document) in (given, None)] or texts
         spans = [averaged_spans(text, Reading(FLOOR, by_path, style)) for text in own]
         fitted[style], f1 = fit_to_gold([text[0].document for text in own], spans, by_path, rerank, earlier.get(style))
         scores += [f1] if style or len(styles) == 1 else []

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from kpe_cli.backends.inputs import shared_default_style
 from kpe_cli.backends.scorer import SpanScorer, score_texts
 from kpe_cli.backends.scores import Reading
 from kpe_cli.decoding.calibration import Calibration, Calibrations
@@ -76,7 +77,7 @@ class Tagger:
         if cut == Cut() and not by_path:
             cut = Cut(threshold=calibration.threshold)
         note: dict[str, Any] = {"model": self.name, "cut": _described(cut)}
-        if style := wanted.style or (self.styles[0] if len(self.styles) == 1 else None):
+        if style := wanted.style or shared_default_style(member.inputs for member in self.members):
             note["style"] = style
         if wanted.distinct:
             note["distinct"] = True

@@ -67,6 +67,11 @@ def adapted_scorer(
         raise KpeError(f"the model to start from does not know the type {min(unknown)}; train without --init")
     inputs, network = replace(origin.inputs, settings=settings, encoders=data.encoders), copy.deepcopy(origin.network)
     network.settings = settings
+    if settings.decode == "path" and len(inputs.styles) > 1 and network.span_head:
+        # One tag sequence holds one style.
+        style = inputs.default_style or "terms"
+        network.span_head.keep_only(inputs.styles.index(style))
+        inputs.styles = [style]
     if data.for_lexicon:
         inputs.lexicon = Lexicon.fit(_for_lexicon(data, train), settings.span_head)
     return TorchScorer(inputs, network), examples_of(train, inputs, stored, fitted=False)
@@ -84,6 +89,8 @@ def _styles(documents: Sequence[Document], settings: Settings) -> list[str]:
     styles = [style for style in STYLES if style in found]
     if len(styles) > 1 and (settings.typed or not settings.span_head or settings.decode == "path"):
         raise UsageError("learning two styles needs a --span-head, and neither --typed nor --decode path")
+    if settings.default_style not in ("blend", *styles):
+        raise UsageError(f"--default-style {settings.default_style} needs training records of that style")
     return styles
 
 

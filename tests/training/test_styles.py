@@ -99,3 +99,23 @@ def test_going_on_from_a_model_keeps_its_lexicon_unless_another_is_given(styled,
         kpe("train", "--init", styled, "--epochs", 1, *options, "--out", tmp_path / "model", stdin=records)
         sizes.append(len(safetensors.numpy.load_file(tmp_path / "model" / "model.safetensors")["lexicon.keys"]))
     assert sizes == [1 + len(TOPICS), 2 + len(TOPICS)]
+
+
+def test_a_default_style_is_given_unasked_with_its_own_calibration(styled, tmp_path):
+    records = kpe("convert", "jsonl", stdin=lines(*(one for style in STYLES for one in labelled(style, "dev")))).out
+    options = ["--epochs", 1, "--default-style", "terms", "--dev-share", 0.5, "--out", tmp_path]
+    kpe("train", "--init", styled, *options, stdin=records.replace('"split":"dev",', ""))
+    unasked, terms, keywords = (
+        kpe("tag", "--model", tmp_path, *style, "--text", TEXT).record
+        for style in ([], ["--style", "terms"], ["--style", "keywords"])
+    )
+    assert unasked == terms
+    assert unasked["predicted"] != keywords["predicted"]
+
+
+def test_a_model_of_two_styles_can_go_on_to_decode_by_path(styled, tmp_path):
+    records = kpe("convert", "jsonl", stdin=lines(*labelled("terms", "train"), *labelled("terms", "dev"))).out
+    kpe("train", "--init", styled, "--decode", "path", "--epochs", 3, "--out", tmp_path, stdin=records)
+    tagged = kpe("tag", "--model", tmp_path, "--text", TEXT).record
+    assert set(mentions(tagged, "predicted")) == {"graph cuts", "sparse coding"}
+    assert (tagged["tagger"]["cut"], tagged["tagger"]["style"]) == ("path", "terms")

@@ -33,6 +33,10 @@ class SpanHead(nn.Module):
         logits: Tensor = self.output(units.add_(first.unsqueeze(2)).add_(self.lengths).relu_())
         return logits
 
+    def keep_only(self, output: int) -> None:
+        for name in ("weight", "bias"):
+            setattr(self.output, name, nn.Parameter(getattr(self.output, name).detach()[[output]]))
+
     def _onward(self, values: Tensor) -> Tensor:
         """At each start, the values from there on."""
         longest = len(self.lengths)
