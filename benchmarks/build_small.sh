@@ -1,36 +1,42 @@
 #!/usr/bin/env bash
-# Train en-small, or multi for other languages, and pack it as $RUNS/NAME-packed. It takes 80 minutes on one Skylake core.
+# Train en-small or multi, and pack it as $RUNS/NAME-packed. On one Skylake core they take 130 and 90 minutes.
 source "$(dirname "$0")/common.sh"
 source "$(dirname "$0")/corpora.sh"
 name=${1:?name en-small or multi}
+# The shipped models learnt from `en` with the weights of kpe 0.1.0.
+TEACHER=${TEACHER:-en}
 
-teach() { wide to_teach | awk 'NR <= 3050' | kpe tag --model en --soft; }
+teach() { mix to_teach | awk 'NR <= 3050' | kpe tag --model "$TEACHER" --soft; }
 
-arabic() {
-  kpe convert akec --split train --max-words 300
-  for split in train dev; do kpe convert logmani --max-words 300 --split "$split"; done
+own_terms() { mix news_and_questions | kpe tag --model "$RUNS/en-small-first" --style terms --soft; }
+
+# one_pass MODEL RECORDS [TRAIN OPTION...]
+one_pass() {
+  [[ -e $RUNS/$1/config.json ]] || kpe train "$2" --lexicon "$RUNS/$name-lexicon.jsonl" --distil 0.5 \
+    --epochs 1 --epoch-parts 4 --threads 1 --out "$RUNS/$1" "${@:3}"
 }
-
-# Full papers in dev teach the calibration what a topic is.
-records() {
-  { wide "$@" && papers train dev | every 14; } | without_test_texts | kpe convert jsonl --stem
-}
-
-lexicon() { wide lexicon "$1" | without_test_texts | kpe convert jsonl; }
 
 once "$RUNS/taught.jsonl" teach
 once "$RUNS/inspec.jsonl" kpe convert inspec
+sources=("$RUNS/taught.jsonl" "$RUNS/inspec.jsonl")
 case $name in
-en-small) sets=english recipe=small terms=("$RUNS/inspec.jsonl") ;;
+en-small)
+  once "$RUNS/en-small-lexicon.jsonl" lexicon english
+  once "$RUNS/en-small.jsonl" mixed english "${sources[@]}"
+  one_pass en-small-read "$RUNS/en-small.jsonl" --recipe small
+  [[ -e $RUNS/en-small-first ]] || kpe pack "$RUNS/en-small-read" --out "$RUNS/en-small-first"
+  once "$RUNS/own-terms.jsonl" own_terms
+  once "$RUNS/en-small-again.jsonl" mixed english_again "${sources[@]}" "$RUNS/own-terms.jsonl"
+  one_pass en-small "$RUNS/en-small-again.jsonl" --init "$RUNS/en-small-read" --batch-size 8 \
+    --learning-rate 1e-3 --encoder-learning-rate 1.5e-4
+  kpe pack "$RUNS/en-small" --out "$RUNS/en-small-packed"
+  ;;
 multi)
-  once "$RUNS/arabic.jsonl" arabic
-  sets=multilingual recipe=small-multilingual terms=("$RUNS/inspec.jsonl" "$RUNS/arabic.jsonl")
+  once "$RUNS/multi-lexicon.jsonl" lexicon multilingual
+  once "$RUNS/arabic.jsonl" arabic_terms
+  once "$RUNS/multi.jsonl" mixed multilingual "${sources[@]}" "$RUNS/arabic.jsonl"
+  one_pass multi "$RUNS/multi.jsonl" --recipe small-multilingual
+  kpe pack "$RUNS/multi" --no-word-table --out "$RUNS/multi-packed"
   ;;
 *) echo "name en-small or multi, not $name" >&2 && exit 2 ;;
 esac
-once "$RUNS/$name.jsonl" records "$sets" "$RUNS/taught.jsonl" "${terms[@]}"
-once "$RUNS/$name-lexicon.jsonl" lexicon "$sets"
-[[ -e $RUNS/$name/config.json ]] || kpe train "$RUNS/$name.jsonl" --recipe "$recipe" --lexicon "$RUNS/$name-lexicon.jsonl" \
-  --distil 0.5 --epochs 1 --epoch-parts 4 --threads 1 --out "$RUNS/$name"
-[[ $name == multi ]] && table=--no-word-table || table=--word-table
-kpe pack "$RUNS/$name" "$table" --out "$RUNS/$name-packed"

@@ -6,6 +6,7 @@ kp20k() { kpe convert src-trg "$KP20K/$1_src.txt" "$KP20K/$1_trg.txt" --as-split
 papers() { kpe convert semeval2010 --full-text --split "$1" | kpe convert jsonl --as-split "$2"; }
 
 wide() { python "$(dirname "${BASH_SOURCE[0]}")/wide.py" "$@"; }
+mix() { python "$(dirname "${BASH_SOURCE[0]}")/mixes.py" "$@"; }
 
 # every N: each Nth line. but_every N: the others.
 every() { awk "NR % $1 == 0"; }
@@ -15,12 +16,22 @@ test_texts() {
   local corpus
   for corpus in inspec semeval2010 semeval2017 akec logmani; do kpe convert "$corpus" --split test; done
   kp20k valid test
-  wide held_out
+  wide
 }
 
 without_test_texts() {
   once "$RUNS/test-texts.jsonl" test_texts
   python "$(dirname "${BASH_SOURCE[0]}")/without_test_texts.py" "$RUNS/test-texts.jsonl"
+}
+
+# mixed MIX FILE...: training records. Full papers in dev teach the calibration what a topic is.
+mixed() { { mix "$@" && papers train dev | every 14; } | without_test_texts | kpe convert jsonl --stem; }
+
+lexicon() { mix lexicon "$1" | without_test_texts | kpe convert jsonl; }
+
+arabic_terms() {
+  kpe convert akec --split train --max-words 300
+  for split in train dev; do kpe convert logmani --max-words 300 --split "$split"; done
 }
 
 # The sets for choosing (dev) and for reporting (test). A share of the papers will do: each is fifty abstracts long.

@@ -12,7 +12,8 @@ from pathlib import Path
 
 import pypdfium2
 from measure import RUNS, row, run
-from wide import ENGLISH_SETS, read
+from mixes import ENGLISH_SETS
+from wide import read
 
 from kpe_cli.corpora.inputs import read_records
 from kpe_cli.text.languages.english import ENGLISH
