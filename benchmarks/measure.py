@@ -35,8 +35,8 @@ def run(*command: object, stdin: str = "") -> Run:
     return Run(output, seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
-def corpus(name: str, split: str) -> list[str]:
-    return [f"{line}\n" for line in run("kpe", "convert", name, "--split", split).output.split("\n")[:-1]]
+def corpus(name: str, split: str, *options: object) -> list[str]:
+    return [f"{line}\n" for line in run("kpe", "convert", name, "--split", split, *options).output.split("\n")[:-1]]
 
 
 def only(records: list[str], *fields: str) -> str:
