@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Train the built-in models that read a frozen encoder, as $RUNS/built-NAME. Name en, en-fast or ar, or none for all.
-# Each learns from the folder under kpe_cli/pretrained/ that it names, so copy a new `en` there before en-fast.
+# en-fast learns from the `en` under kpe_cli/pretrained/, and ar from `multi`, so copy new ones there first.
 source "$(dirname "$0")/common.sh"
 source "$(dirname "$0")/corpora.sh"
 roberta=FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b
@@ -16,6 +16,15 @@ english_texts() {
 texts_en() { cat "$RUNS/english-base.jsonl"; }
 
 texts_en-fast() { kpe tag "$RUNS/english-base.jsonl" --model en --soft; }
+
+taught_paragraphs() { mix arabic_paragraphs | kpe tag --model multi --style terms --soft; }
+
+texts_ar() {
+  once "$RUNS/arabic.jsonl" arabic_terms
+  once "$RUNS/arabic-paragraphs.jsonl" taught_paragraphs
+  mix arabic "$RUNS/arabic.jsonl" "$RUNS/arabic-paragraphs.jsonl" | without_test_texts | kpe convert jsonl --stem |
+    kpe featurize
+}
 
 prepare() { "texts_$1" | kpe embed --model "$2" --layers "$3" --device cpu --precision int8; }
 
@@ -34,6 +43,11 @@ for name in ${*:-en en-fast ar}; do
     # Its encoder ignores case, and so must its features.
     build en-fast "$minilm" 2-3,4-6 --lexicon "$RUNS/en-small-lexicon.jsonl" --epochs 3 --distil 0.5 \
       --features tfidf,first,sentence,position,bigram,trigram
+    ;;
+  ar)
+    once "$RUNS/ar-lexicon.jsonl" lexicon arabic
+    build ar "$mbert" upper --lexicon "$RUNS/ar-lexicon.jsonl" --epochs 5 --distil 0.5 --batch-size 4 --pooling 1 \
+      --input-dropout 0.5
     ;;
   *) echo "there is no built-in model $name" >&2 && exit 2 ;;
   esac

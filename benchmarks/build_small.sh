@@ -6,7 +6,7 @@ name=${1:?name en-small or multi}
 # The shipped models learnt from `en` with the weights of kpe 0.1.0.
 TEACHER=${TEACHER:-en}
 
-teach() { mix to_teach | awk 'NR <= 3050' | kpe tag --model "$TEACHER" --soft; }
+teach() { mix to_teach | kpe tag --model "$TEACHER" --soft; }
 
 own_terms() { mix news_and_questions | kpe tag --model "$RUNS/en-small-first" --style terms --soft; }
 
@@ -16,18 +16,22 @@ one_pass() {
     --epochs 1 --epoch-parts 4 --threads 1 --out "$RUNS/$1" "${@:3}"
 }
 
+first_pass() {
+  once "$RUNS/en-small.jsonl" mixed english "${sources[@]}"
+  one_pass en-small-read "$RUNS/en-small.jsonl" --recipe small
+  kpe pack "$RUNS/en-small-read" --out "$RUNS/en-small-first"
+}
+
 once "$RUNS/taught.jsonl" teach
 once "$RUNS/inspec.jsonl" kpe convert inspec
 sources=("$RUNS/taught.jsonl" "$RUNS/inspec.jsonl")
 case $name in
 en-small)
   once "$RUNS/en-small-lexicon.jsonl" lexicon english
-  once "$RUNS/en-small.jsonl" mixed english "${sources[@]}"
-  one_pass en-small-read "$RUNS/en-small.jsonl" --recipe small
-  [[ -e $RUNS/en-small-first ]] || kpe pack "$RUNS/en-small-read" --out "$RUNS/en-small-first"
+  [[ -e $RUNS/en-small-first ]] || first_pass
   once "$RUNS/own-terms.jsonl" own_terms
   once "$RUNS/en-small-again.jsonl" mixed english_again "${sources[@]}" "$RUNS/own-terms.jsonl"
-  one_pass en-small "$RUNS/en-small-again.jsonl" --init "$RUNS/en-small-read" --batch-size 8 \
+  one_pass en-small "$RUNS/en-small-again.jsonl" --init "$RUNS/en-small-first" --batch-size 8 \
     --learning-rate 1e-3 --encoder-learning-rate 1.5e-4
   kpe pack "$RUNS/en-small" --out "$RUNS/en-small-packed"
   ;;

@@ -27,6 +27,7 @@ TO_TEACH = {
     "wos-neuroengineering": 400, "wos-energy": 200, "stackexchange-cased": 600, "unlabelled-bbc": 800,
     "unlabelled-xquad": 200,
 }  # fmt: skip
+TAUGHT = 3050
 # How many more the network reads. The lexicon counts them all.
 ENGLISH_SETS = {
     "acm-cr": 800, "iclr2021": 300, "papyrus-en": 4200, "wos-archaeology": 1700, "wos-business": 3200,
@@ -53,7 +54,7 @@ def to_teach() -> Iterator[Record]:
     for name, count in TO_TEACH.items():
         for place, record in enumerate([one for one in read(name, "train") if one["lang"] == "en"][:count]):
             ranked.append((place / count, first_words(record, NEWS_WORDS) if name == "unlabelled-bbc" else record))
-    for _, record in sorted(ranked, key=lambda pair: pair[0]):
+    for _, record in sorted(ranked, key=lambda pair: pair[0])[:TAUGHT]:
         yield {name: record[name] for name in ("id", "text", "lang")}
 
 
@@ -71,7 +72,7 @@ def taught(path: Path) -> list[Record]:
 
 def english(teacher: Path, inspec: Path) -> Iterator[Record]:
     shuffler, soft, terms = random.Random(1), taught(teacher), list(map(as_terms, from_file(inspec)))
-    used, train = [record["id"] for record in soft], [record for record in terms if record["split"] == "train"]
+    used, train = [record["id"] for record in to_teach()], [record for record in terms if record["split"] == "train"]
     keywords = [record for name, count in ENGLISH_SETS.items() for record in most_telling(name, count, used)]
     again = [record for record in soft if record["id"].startswith(("acm-cr", "unlabelled-bbc"))]
     yield from (first_words(record, NEWS_WORDS) for record in [*soft, *again])
@@ -89,7 +90,7 @@ def multilingual(teacher: Path, *others: Path) -> Iterator[Record]:
     terms = [as_terms(record) for path in others for record in from_file(path)]
     train = [record for record in terms if record["split"] == "train"]
     yield from keywords
-    yield from (first_words(record, TRAINING_WORDS) for record in taught(teacher)[::8])
+    yield from (first_words(record, TRAINING_WORDS) for record in taught(teacher)[:400])
     yield from [*train, *(record for record in train if record["lang"] != "en")]
     yield from map(first_sentence, [*train[::4], *keywords[::12]])
     dev = [record for record in terms if record["split"] == "dev"]
@@ -107,9 +108,10 @@ def news_and_questions() -> Iterator[Record]:
 
 def english_again(teacher: Path, inspec: Path, own_terms: Path) -> Iterator[Record]:
     """The second pass: texts that the first did not read, and the genres in which its styles disagreed."""
-    shuffler, soft, terms = random.Random(2), taught(teacher), list(map(as_terms, from_file(inspec)))
+    shuffler, soft, terms = random.Random(2), taught(teacher)[:500], list(map(as_terms, from_file(inspec)))
     first_pass = list(english(teacher, inspec))
-    seen, train = [record["id"] for record in first_pass], [record for record in terms if record["split"] == "train"]
+    seen = [record["id"] for record in [*first_pass, *to_teach()]]
+    train = [record for record in terms if record["split"] == "train"]
     keywords = [record for name, count in SECOND_PASS.items() for record in most_telling(name, count, seen)]
     keywords += [record for name, count in READ_TWICE.items() for record in most_telling(name, count)]
     yield from (with_labels(one, shuffler) if place % 20 == 0 else one for place, one in enumerate(keywords))
@@ -148,15 +150,33 @@ def english_base(inspec: Path) -> Iterator[Record]:
     yield from [*dev, *map(first_sentence, dev[::4])]
 
 
+def arabic_paragraphs() -> Iterator[Record]:
+    """For `multi` to label: no Arabic set has terms of a short text."""
+    paragraphs = [record for record in read("unlabelled-xquad", "train") if record["lang"] == "ar"]
+    return (first_words(record, 80) for record in paragraphs[:150])
+
+
+def arabic(corpora: Path, paragraphs: Path) -> Iterator[Record]:
+    """Half of the news has no style, so that its tags count as terms too."""
+    terms = list(map(as_terms, from_file(corpora)))
+    train = [record for record in terms if record["split"] == "train"]
+    news = [record | {"style": None} for record in most_telling("almayadeen-ar", 700)]
+    yield from [*train, *train, *(first_words(record, 60) for record in train[::2]), *map(first_sentence, train[1::2])]
+    yield from (record if place % 2 else record | {"style": "keywords"} for place, record in enumerate(news))
+    for record in from_file(paragraphs):
+        yield {name: record[name] for name in ("id", "text", "lang", "span_scores", "tagger")} | {"split": "train"}
+    dev = [record for record in terms if record["split"] == "dev"]
+    yield from [*dev, *map(first_sentence, dev), *read("almayadeen-ar", "dev")[:50]]
+
+
 def lexicon(model: str) -> Iterator[Record]:
-    return (
-        record
-        for name in {"english": ENGLISH_SETS, "multilingual": MULTILINGUAL_SETS}[model]
-        for record in read(name, "train")
-    )
+    sets = {"english": ENGLISH_SETS, "multilingual": MULTILINGUAL_SETS, "arabic": ["almayadeen-ar"]}[model]
+    return (record for name in sets for record in read(name, "train"))
 
 
-MAKERS = (to_teach, english, news_and_questions, english_again, multilingual, english_base, lexicon)
+MAKERS = (
+    to_teach, english, news_and_questions, english_again, multilingual, english_base, arabic_paragraphs, arabic, lexicon
+)  # fmt: skip
 
 
 def main() -> None:
