@@ -21,6 +21,7 @@ from kpe_cli.features.lexicon import Lexicon
 from kpe_cli.records.document import Document
 from kpe_cli.records.styles import STYLES, gold_style, taught_style
 from kpe_cli.runtime import Runtime
+from kpe_cli.streams import peek
 from kpe_cli.training.data import TrainingData
 from kpe_cli.vectors.stored import StoredVectors
 
@@ -72,6 +73,8 @@ def adapted_scorer(
         style = inputs.default_style or "terms"
         network.span_head.keep_only(inputs.styles.index(style))
         inputs.styles = [style]
+    if settings.default_style not in ("blend", *inputs.styles):
+        raise UsageError(f"--default-style {settings.default_style} needs a model to start from that has that style")
     if data.for_lexicon:
         inputs.lexicon = Lexicon.fit(_for_lexicon(data, train), settings.span_head)
     return TorchScorer(inputs, network), examples_of(train, inputs, stored, fitted=False)
@@ -79,8 +82,16 @@ def adapted_scorer(
 
 def _for_lexicon(data: TrainingData, train: Sequence[Document]) -> Iterator[Document]:
     """Keywords recur from text to text. An indexer's terms do so far less, and would blur the counts."""
-    documents = itertools.chain(data.for_lexicon() if data.for_lexicon else (), train)
-    return (one for one in documents if one.split in ("train", None) and gold_style(one) != "terms")
+
+    def counts(document: Document) -> bool:
+        return bool(document.gold) and document.split in ("train", None) and gold_style(document) != "terms"
+
+    first, given = peek(filter(counts, data.for_lexicon() if data.for_lexicon else ()))
+    if data.for_lexicon and not first:
+        raise KpeError(
+            "--lexicon has no training record with gold keywords; kpe convert makes gold, and terms are not counted"
+        )
+    return itertools.chain(given, filter(counts, train))
 
 
 def _styles(documents: Sequence[Document], settings: Settings) -> list[str]:

@@ -14,6 +14,7 @@ from kpe_cli.encoders.spec import DEFAULT_WINDOW, EncoderSpec
 from kpe_cli.errors import UsageError
 from kpe_cli.features.featurize import parse_features
 from kpe_cli.records.document import Document
+from kpe_cli.records.styles import gold_style
 from kpe_cli.runtime import Runtime
 from kpe_cli.tagging.folder import check_writable
 from kpe_cli.tagging.loading import Relocation, load_tagger
@@ -70,6 +71,10 @@ def _adapting_runs(documents: Iterable[Document], request: Request, cache: Path,
     bare = (replace(view, prepared=inputs.prepared, vectors=None) for view in views)
     embedded = start.supply.cache_for(bare, inputs.encoders)
     data = gather(embedded, inputs.prepared.recipe, settings, inputs.features.names, (), runtime.device)
+    styles = {gold_style(document) for document in data.documents if document.gold is not None}
+    if len(styles) == 1 and styles < set(inputs.styles) and "default_style" not in request.given:
+        # Or the model would go on giving a style that it was not taught here.
+        settings = overridden(settings, {"default_style": styles.pop()})
     run = _with_lexicon(Run(data, settings, earlier=start.calibrations), request, cache)
     return with_seeds(run, request.seeds or len(origins), origins)
 

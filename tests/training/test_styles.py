@@ -119,3 +119,20 @@ def test_a_model_of_two_styles_can_go_on_to_decode_by_path(styled, tmp_path):
     tagged = kpe("tag", "--model", tmp_path, "--text", TEXT).record
     assert set(mentions(tagged, "predicted")) == {"graph cuts", "sparse coding"}
     assert (tagged["tagger"]["cut"], tagged["tagger"]["style"]) == ("path", "terms")
+
+
+def test_going_on_with_one_style_makes_it_the_default(styled, tmp_path):
+    records = kpe("convert", "jsonl", stdin=lines(*labelled("keywords", "train"))).out
+    kpe("train", "--init", styled, "--epochs", 1, "--out", tmp_path, stdin=records)
+    assert kpe("tag", "--model", tmp_path, "--text", TEXT).record["tagger"]["style"] == "keywords"
+
+
+def test_a_lexicon_with_nothing_to_count_is_refused(styled, tmp_path):
+    (tmp_path / "terms.jsonl").write_text(kpe("convert", "jsonl", stdin=lines(*labelled("terms", "train"))).out)
+    options = ["--init", styled, "--lexicon", tmp_path / "terms.jsonl", "--out", tmp_path / "model"]
+    assert "no training record with gold keywords" in failure("train", tmp_path / "terms.jsonl", *options)
+
+
+def test_a_default_style_must_be_one_that_the_first_model_has(model, converted, tmp_path):
+    options = ["--init", model, "--default-style", "terms", "--out", tmp_path]
+    assert "has that style" in failure("train", *options, stdin=converted, code=2)
