@@ -58,7 +58,7 @@ def evaluate(
         rules = protocol_rules(protocol, all_gold, rules.cutoffs)
 
     def joined(documents: Iterable[Document], paths: list[Path]) -> Iterator[Document]:
-        if separator:
+        if separator and not any(".jsonl" in path.suffixes for path in paths):
             return join_by_line(documents, (Source.at(path, encoding) for path in paths), separator)
         return join_by_id(documents, read_predictions(paths, encoding, on_error is options.ErrorPolicy.skip), split)
 

@@ -53,10 +53,11 @@ def count_document(document: Document, rules: Rules) -> dict[str, Counts]:
     if not rules.all_gold:
         absent_texts = {phrase.text for phrase in absent}
         predicted = [phrase for phrase in predicted if phrase.text not in absent_texts]
+    ranked = ranked_counts(_hits(predicted, answers, matcher), len(answers), rules, "phrase")
     return (
         span_counts(document)
-        | ranked_counts(_hits(predicted, answers, matcher), len(answers), rules, "phrase")
-        | {"keyword": _keyword_counts(predicted, answers, matcher)}
+        | {"phrase": ranked.pop("phrase"), "keyword": _keyword_counts(predicted, answers, matcher)}
+        | ranked
         | ranked_counts(_hits(absent, absent_gold, matcher), len(absent_gold), rules, "absent")
     )
 

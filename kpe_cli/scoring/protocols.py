@@ -16,7 +16,7 @@ Tokenizer = Callable[[str], list[str]]
 
 # Stands in for CoreNLP, which Chan's program runs on the few characters that it keeps.
 _CHAN_TOKEN = re.compile(r"<[a-z]+>|(?:[a-z]\.){2,}|\d*(?:[.,]\d+)+(?!\w)|'s\b|\w+(?:\.\w+)*|[<>,().'%]", re.ASCII)
-_MENG_TOKEN = re.compile(r"[a-z0-9#&+*]+|[_<>,().']")
+_MENG_TOKEN = re.compile(r"<unk>|[a-z0-9#&+*]+|[_<>,().']")
 _IN_BRACKETS = re.compile(r"\(.*?\)")
 _INVALID_TOKENS = frozenset([",", ".", "<unk>"])
 
@@ -60,8 +60,13 @@ def _answers(document: Document, tokens: Tokenizer) -> list[frozenset[Key]]:
 
 
 def _scores(guesses: Sequence[Key], answers: Sequence[frozenset[Key]], rules: Rules, name: str) -> dict[str, Counts]:
-    known = frozenset().union(*answers)
-    return ranked_counts([guess in known for guess in guesses], len(answers), rules, name)
+    """An answer scores once, however many of its spellings are guessed."""
+    unfound, hits = list(answers), []
+    for guess in guesses:
+        remaining = [answer for answer in unfound if guess not in answer]
+        hits.append(len(remaining) < len(unfound))
+        unfound = remaining
+    return ranked_counts(hits, len(answers), rules, name)
 
 
 def _present_and_absent(
@@ -95,9 +100,10 @@ def _meng(document: Document, rules: Rules) -> dict[str, Counts]:
 def _promptrank(document: Document, rules: Rules) -> dict[str, Counts]:
     """Only identical guesses are merged, so two with one stem both score. Repeats still count as predictions."""
     listed = [phrase.text.lower() for phrase in document.predicted or ()]
-    guesses = [_stems(text.split()) for text in dict.fromkeys(listed)]
-    repeats: list[Key] = [()] * (len(listed) - len(guesses))
-    return _scores(guesses + repeats, _answers(document, _between_spaces), rules, "phrase")
+    answers = _answers(document, _between_spaces)
+    known = frozenset().union(*answers)
+    hits = [_stems(text.split()) in known for text in dict.fromkeys(listed)]
+    return ranked_counts(hits + [False] * (len(listed) - len(hits)), len(answers), rules, "phrase")
 
 
 @dataclass(frozen=True)

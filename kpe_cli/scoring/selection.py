@@ -1,5 +1,6 @@
 """Which documents get scored, and pairing predictions with gold."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +16,8 @@ from kpe_cli.records.json_lines import Json, field
 from kpe_cli.records.reading import json_lines, parse_each
 from kpe_cli.records.schema import checked_spans, phrases_from_json, split_name
 from kpe_cli.text.offsets import Span
+
+log = logging.getLogger(__name__)
 
 ALL_SPLITS = "all"
 
@@ -79,11 +82,15 @@ def join_by_id(gold: Iterable[Document], predictions: Iterable[Prediction], spli
 def join_by_line(gold: Iterable[Document], sources: Iterable[Source], separator: str) -> Iterator[Document]:
     """Each gold document with the phrases on its line, which is how generators write them."""
     lines = ((where, source.check_decoded(line, where)) for source in sources for where, line in source.lines())
+    separated = False
     for document in gold:
         if not (found := next(lines, None)):
             raise KpeError(f"{document.where}: the predictions end before this record; an empty one needs a line too")
         texts = found[1].replace(PRESENT_END, separator).split(separator)
+        separated |= len(texts) > 1
         yield replace(document, predicted=listed_phrases(texts), tagger=None)
+    if not separated:
+        log.warning("no line holds the separator %r, so each was read as one phrase", separator)
     if stray := next((where for where, line in lines if line.strip()), None):
         raise KpeError(f"{stray}: there are more lines than gold records; check --gold and --split")
 

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -134,6 +136,12 @@ def test_plain_lines_are_joined_to_gold_in_order(tmp_path):
     assert "end before this record" in failure("eval", *options, stdin="a\nb\n")
     assert "more lines than gold" in failure("eval", *options, stdin="a\nb\nc\nd\n")
     assert "--gold" in failure("eval", "--separator", ";", code=2)
+    assert "no line holds the separator" in kpe("eval", *options, stdin="a, b\n\nb, c\n").err
+    gold = map(json.loads, (tmp_path / "gold.jsonl").read_text().splitlines())
+    perfect = ({"id": str(one.get("id", number)), "predicted": one["gold"]} for number, one in enumerate(gold, 1))
+    (tmp_path / "ours.jsonl").write_text(lines(*perfect))
+    paired = kpe("eval", "--json", *options, "--against", tmp_path / "ours.jsonl", stdin="a; b\n\nb\n").record
+    assert paired["phrase"]["against"]["f1"] == 1
 
 
 def test_texts_seen_in_training_can_be_left_out(tmp_path):

@@ -91,3 +91,11 @@ def test_a_protocol_takes_no_rule_from_the_user_and_warns_of_another_language():
     assert "leave those options out" in failure("eval", "--protocol", "meng", "--pad", code=2)
     arabic = record("كتاب", ["كتاب"], ["كتاب"]) | {"lang": "ar"}
     assert "made for English" in kpe("eval", "--protocol", "chan", stdin=lines(arabic)).err
+
+
+@pytest.mark.parametrize("protocol", ["chan", "meng"])
+def test_an_answer_with_two_spellings_scores_once_and_an_unknown_word_is_no_guess(protocol):
+    given = record("Graph cuts", [], ["<unk> cuts", "graph cuts", "cuts"])
+    given["gold"] = [{"text": "graph cuts", "variants": ["cuts"]}]
+    assert counts(protocol, "phrase", given) == (1, 2, 1)
+    assert "absent" not in scores(protocol, given)
