@@ -5,7 +5,7 @@ from pathlib import Path
 from kpe_cli.errors import KpeError
 from kpe_cli.records.document import Document
 
-BUILT_IN = ("en-small", "en", "en-fast", "ar")
+BUILT_IN = ("en-small", "multi", "en", "en-fast", "ar")
 _FOLDER = Path(__file__).parent.parent / "pretrained"
 
 
@@ -18,7 +18,9 @@ def model_folder(name: str) -> Path:
 
 
 def built_in_for(document: Document, encoder_is_given: bool = False) -> str:
-    """`en-small` holds its own encoder, so one that is given, or stored vectors, can only be meant for `en`."""
-    if document.language.code == "en" and not (encoder_is_given or document.vectors):
-        return "en-small"
-    return "ar" if document.language.code == "ar" else "en"
+    """The packed models hold their own encoders, so a given one, or stored vectors, must be meant for `en`."""
+    if document.language.code == "ar":
+        return "ar"
+    if encoder_is_given or document.vectors:
+        return "en"
+    return "en-small" if document.language.code == "en" else "multi"

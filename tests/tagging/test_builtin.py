@@ -8,19 +8,22 @@ from kpe_cli.errors import KpeError
 from kpe_cli.files import cache_folder
 from kpe_cli.runtime import Runtime
 from kpe_cli.tagging.builtin import BUILT_IN, built_in_for, model_folder
+from kpe_cli.tagging.contents import encoders_of
 from kpe_cli.tagging.loading import Relocation, load_tagger
 
-from support import FIXTURES, awkward_cases, document, kpe, lines, mentions
+from support import FIXTURES, awkward_cases, document, imports_of, kpe, lines, mentions
 
 CUT_SHORT = pytest.mark.xfail(strict=True, reason="in informal text en-small gives one word, as askers' tags do")
-DOWNLOADING = [name for name in BUILT_IN if name != "en-small"]
+PACKED = {"en-small": 25, "multi": 12}
+ON_A_FROZEN_ENCODER = [name for name in BUILT_IN if name not in PACKED]
+FRENCH = "Les réseaux de neurones sont utilisés dans la traduction automatique."
 
 
 def built_in(name):
     return load_tagger([name], cache_folder(), Runtime("cpu"), Relocation()).members[0].inputs
 
 
-@pytest.mark.parametrize("name", DOWNLOADING)
+@pytest.mark.parametrize("name", ON_A_FROZEN_ENCODER)
 def test_a_built_in_model_is_small_and_pins_a_public_encoder(name):
     [encoder] = built_in(name).encoders
     assert "@" in encoder.model
@@ -28,28 +31,30 @@ def test_a_built_in_model_is_small_and_pins_a_public_encoder(name):
     assert sum(path.stat().st_size for path in model_folder(name).iterdir()) < 5 * 2**20
 
 
-def test_the_english_default_is_whole_in_the_package_and_names_no_folder_of_its_maker():
-    assert sum(path.stat().st_size for path in model_folder("en-small").iterdir()) < 40 * 2**20
-    assert '"/' not in (model_folder("en-small") / "config.json").read_text()
+@pytest.mark.parametrize(("name", "most_mib"), PACKED.items())
+def test_a_packed_built_in_model_is_small_and_names_no_folder_of_its_maker(name, most_mib):
+    assert sum(path.stat().st_size for path in model_folder(name).iterdir()) < most_mib * 2**20
+    assert '"/' not in (model_folder(name) / "config.json").read_text()
 
 
 def test_the_model_goes_by_language():
     labelled = document("kitab")
     labelled.lang = "ar-EG"
-    french = document("Les réseaux de neurones sont utilisés dans la traduction automatique.")
-    documents = [document("book"), document("كتاب"), labelled, french]
-    assert list(map(built_in_for, documents)) == ["en-small", "ar", "ar", "en"]
+    documents = [document("book"), document("كتاب"), labelled, document(FRENCH)]
+    assert list(map(built_in_for, documents)) == ["en-small", "ar", "ar", "multi"]
 
 
-def test_a_script_that_brings_the_encoder_or_vectors_of_en_still_gets_en():
-    embedded = document("book")
+@pytest.mark.parametrize("text", ["book", FRENCH])
+def test_a_script_that_brings_the_encoder_or_vectors_of_en_still_gets_en(text):
+    embedded = document(text)
     embedded.vectors = [{"key": "stored"}]
-    assert built_in_for(embedded) == built_in_for(document("book"), encoder_is_given=True) == "en"
+    assert built_in_for(embedded) == built_in_for(document(text), encoder_is_given=True) == "en"
 
 
 def need_encoder_of(name):
     try:
-        locate(built_in(name).encoders[0].model)
+        for encoder in encoders_of(model_folder(name)):
+            locate(encoder.model)
     except KpeError:
         pytest.skip(f"the encoder of {name} has not been downloaded; kpe fetch {name} does that")
 
@@ -60,10 +65,31 @@ def by_id(cases, *options):
 
 @pytest.fixture(scope="module", params=["en-small", "en"])
 def tagged(request):
-    if request.param in DOWNLOADING:
+    if request.param in ON_A_FROZEN_ENCODER:
         need_encoder_of(request.param)
     english = [case for name, case in awkward_cases().items() if not name.startswith("ar-")]
     return by_id(english, "--model", request.param, "--style", "terms")
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        (FRENCH, "traduction automatique"),
+        (FRENCH.upper(), "TRADUCTION AUTOMATIQUE"),
+        ("El cambio climático amenaza la seguridad alimentaria en América Latina.", "seguridad alimentaria"),
+        ("本文研究了卷积神经网络在医学图像分割中的应用。", "卷积神经网络"),
+    ],
+)
+def test_multi_tags_other_languages(text, phrase):
+    need_encoder_of("multi")
+    [record] = kpe("tag", "--text", text).records
+    assert record["tagger"]["model"] == "multi"
+    assert phrase in mentions(record, "predicted")
+
+
+def test_multi_needs_no_torch():
+    need_encoder_of("multi")
+    assert "torch" not in imports_of("tag", "--text", FRENCH)
 
 
 def test_one_stream_may_mix_both_languages():
