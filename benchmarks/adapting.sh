@@ -5,13 +5,13 @@ source "$(dirname "$0")/corpora.sh"
 
 as_for_en() { kpe featurize | kpe embed --model roberta --device cpu --precision int8 --layers 5-10; }
 
-# ScienceIE's labels are new to `en`. KP20k's are of a kind that it knows; these texts were in its dev set.
+# ScienceIE marks every term, and KP20k has authors' keywords. `en` learnt from neither.
 pool() { if [[ $1 == scienceie ]]; then kpe convert semeval2017 --split train; else kp20k train train | every 5; fi; }
 
 # Each seed gets another fifty, and holds out its own dev share of them, as a user's run would.
 fifty() { pool "$1" | sed -n "$((50 * $2 - 49)),$((50 * $2))p" | as_for_en; }
 
-held_out() { "$1_test" | as_for_en; }
+held_out() { if [[ $1 == scienceie ]]; then kpe convert semeval2017 --split test; else kp20k valid test; fi | as_for_en; }
 
 scored() { kpe tag "$RUNS/adapting.$1.jsonl" --model "$2" | kpe eval --json --data "$1" --system "$3"; }
 

@@ -46,7 +46,7 @@ run_default() {
   done
   wait
   for name in akec logmani; do
-    plain_and_stemmed "$name" "default recipe" "$name"
+    plain_and_stemmed "$name" BiLSTM-CRF "$name"
     SEEDS=tfidf plain_and_stemmed "$name" "tf-idf, top 10" "$name"
   done >"$RUNS/default.scores"
   tables "$RUNS/default.scores" span phrase keyword

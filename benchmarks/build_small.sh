@@ -13,7 +13,7 @@ own_terms() { mix news_and_questions | kpe tag --model "$RUNS/en-small-first" --
 # one_pass MODEL RECORDS [TRAIN OPTION...]
 one_pass() {
   [[ -e $RUNS/$1/config.json ]] || kpe train "$2" --lexicon "$RUNS/$name-lexicon.jsonl" --distil 0.5 \
-    --epochs 1 --epoch-parts 4 --threads 1 --out "$RUNS/$1" "${@:3}"
+    --epochs 1 --epoch-parts 4 --out "$RUNS/$1" "${@:3}"
 }
 
 first_pass() {

@@ -8,9 +8,8 @@ papers() { kpe convert semeval2010 --full-text --split "$1" | kpe convert jsonl 
 wide() { python "$(dirname "${BASH_SOURCE[0]}")/wide.py" "$@"; }
 mix() { python "$(dirname "${BASH_SOURCE[0]}")/mixes.py" "$@"; }
 
-# every N: each Nth line. but_every N: the others.
+# every N: each Nth line.
 every() { awk "NR % $1 == 0"; }
-but_every() { awk "NR % $1 != 0"; }
 
 test_texts() {
   local corpus
@@ -33,13 +32,3 @@ arabic_terms() {
   kpe convert akec --split train --max-words 300
   for split in train dev; do kpe convert logmani --max-words 300 --split "$split"; done
 }
-
-# The sets for choosing (dev) and for reporting (test). A share of the papers will do: each is fifty abstracts long.
-inspec_dev() { kpe convert inspec --split dev; }
-inspec_test() { kpe convert inspec --split test; }
-kp20k_dev() { kp20k train dev | every 5; }
-kp20k_test() { kp20k valid test; }
-papers_dev() { papers train dev | every 7; }
-papers_test() { papers test test | every 4; }
-scienceie_dev() { kpe convert semeval2017 --split dev; }
-scienceie_test() { kpe convert semeval2017 --split test; }

@@ -17,6 +17,6 @@ both_ways() {
 }
 
 echo "Spans (subtask A)"
-{ both_ways scienceie default && both_ways scienceie-typed "--typed"; } | kpe table --format markdown
+{ both_ways scienceie "without types" && both_ways scienceie-typed "--typed"; } | kpe table --format markdown
 echo "Spans with types (subtasks A and B)"
 both_ways scienceie-typed "--typed" | kpe table --format markdown --metric typed_span

@@ -1,5 +1,4 @@
-"""Time kpe and its peers on the same documents. Run it on a quiet machine,
-after `accuracy.sh bert` and `compare.sh`.
+"""Time kpe and its peers on the same documents. Run it on a quiet machine, after `accuracy.sh bert`.
 
 PEERS is the python of an environment with peers/requirements.txt. Name the parts to run, or none for all.
 """
@@ -51,20 +50,6 @@ def plain_bert() -> None:
         compare(f"plain BERT; {model}; whole process", plain, median_seconds(*TAG, "--model", model, stdin=texts))
 
 
-def keybert() -> None:
-    records = corpus("inspec", "test")
-    first, texts = only(records[:1], "id", "text"), only(records, "id", "text")
-    fast = (*TAG, "--model", "en-fast")
-    start, whole = median_seconds(*fast, stdin=first), median_seconds(*fast, stdin=texts)
-    peer_start = median_seconds(*peer("keybert", 1), stdin=first)
-    compare("KeyBERT; en-fast; one abstract", peer_start, start)
-    compare("KeyBERT; en; one abstract", peer_start, median_seconds(*TAG, "--text", json.loads(first)["text"]))
-    for words in (3, 1):
-        peer_whole = run(*peer("keybert", words), stdin=texts).seconds
-        compare(f"KeyBERT, up to {words} words; en-fast; whole process", peer_whole, whole)
-        compare(f"KeyBERT, up to {words} words; en-fast; no loading", peer_whole - peer_start, whole - start)
-
-
 def training() -> None:
     epoch = json.loads(run(*peer("flair", "epoch", 4), stdin="".join(corpus("inspec-bio", "train"))).output)["4"]
     with tempfile.TemporaryDirectory() as model:
@@ -73,7 +58,7 @@ def training() -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (flair_tagging, plain_bert, keybert, training)}
+    parts = {part.__name__: part for part in (flair_tagging, plain_bert, training)}
     os.environ["HF_HUB_OFFLINE"] = "1"  # Or the peers would ask the hub for news each time they start.
     row("comparison", "peer, seconds", "kpe, seconds", "ratio")
     for name in sys.argv[1:] or parts:
