@@ -10,6 +10,9 @@ from kpe_cli.decoding.spans import ScoredSpan
 from kpe_cli.features.columns import Floats
 from kpe_cli.records.bio import mentions_from_tags
 
+# Weights in a geometric mean. An even one ranks too many minor terms above what a text is about.
+BLEND = {"keywords": 0.7, "terms": 0.3}
+
 
 class Reading(NamedTuple):
     """What to take from a passage's scores."""
@@ -36,9 +39,11 @@ class PassageScores(NamedTuple):
             return _on_path(spans, self.chain.best_path(emissions)) if reading.by_path else spans
         logits = self.logits
         if len(styles) > 1:
-            wanted = logits if reading.style is None else logits[..., [styles.index(reading.style)]]
-            # The blend is the geometric mean of the styles' chances.
-            chances, logits = np.exp(-np.logaddexp(0, -wanted).mean(2)), logits[..., :1]
+            if reading.style is None:
+                log_chances = -np.logaddexp(0, -logits) @ np.array([BLEND[style] for style in styles], logits.dtype)
+            else:
+                log_chances = -np.logaddexp(0, -logits[..., styles.index(reading.style)])
+            chances, logits = np.exp(log_chances), logits[..., :1]
         else:
             chances = np.exp(-np.logaddexp(0, -np.logaddexp.reduce(logits, axis=2)))
         starts, more = np.nonzero(chances >= reading.floor)

@@ -58,3 +58,9 @@ def test_training_says_what_is_too_long_for_the_head(embedded, tmp_path):
 def test_a_choice_about_tags_makes_the_tags_decide(choice, embedded, tmp_path):
     kpe("train", "--out", tmp_path, *QUICK, *choice, stdin=embedded)
     assert json.loads((tmp_path / "config.json").read_text())["settings"]["span_head"] == 0
+
+
+def test_the_blend_leans_to_keywords():
+    chances = torch.tensor([[[0.8, 0.1]], [[0.1, 0.8]]])
+    spans = PassageScores(None, None, chances.logit().numpy()).spans(Reading(0), ["keywords", "terms"])
+    assert [span.score for span in spans] == pytest.approx([0.8**0.7 * 0.1**0.3, 0.1**0.7 * 0.8**0.3])
