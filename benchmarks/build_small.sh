@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Train en-small or multi, and pack it as $RUNS/NAME-packed. On one Skylake core they take 130 and 90 minutes.
+# Train en-small or multi, and pack it as $RUNS/NAME-packed. Each takes one or two hours on two cores.
 source "$(dirname "$0")/common.sh"
 source "$(dirname "$0")/corpora.sh"
 name=${1:?name en-small or multi}

@@ -13,7 +13,6 @@ from kpe_cli.tagging.loading import Relocation, load_tagger
 
 from support import FIXTURES, awkward_cases, document, imports_of, kpe, lines, mentions
 
-CUT_SHORT = pytest.mark.xfail(strict=True, reason="in informal text en-small gives one word, as askers' tags do")
 PACKED = {"en-small": 25, "multi": 12}
 ON_A_FROZEN_ENCODER = [name for name in BUILT_IN if name not in PACKED]
 FRENCH = "Les réseaux de neurones sont utilisés dans la traduction automatique."
@@ -136,10 +135,9 @@ def test_the_default_is_steady_under_a_change_of_case(everyday):
     ("case", "phrases"),
     [
         ("title-only", {"gut microbiota", "childhood obesity"}),
-        ("review", {"touch screen", "customer service"}),
+        ("review", {"battery life", "touch screen", "customer service"}),
         ("query", {"lisbon"}),
-        pytest.param("review", {"battery life"}, marks=CUT_SHORT),
-        pytest.param("ticket", {"vpn connection", "password reset"}, marks=CUT_SHORT),
+        ("ticket", {"vpn connection", "password reset page"}),
     ],
 )
 def test_the_default_finds_the_phrases_of_short_and_informal_texts(everyday, case, phrases):
