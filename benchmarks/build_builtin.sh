@@ -15,7 +15,11 @@ english_texts() {
 
 texts_en() { cat "$RUNS/english-base.jsonl"; }
 
-texts_en-fast() { kpe tag "$RUNS/english-base.jsonl" --model en --soft; }
+# The teacher is slow, so it labels a third of the texts.
+texts_en-fast() {
+  every 3 <"$RUNS/english-base.jsonl" | kpe tag --model en --soft
+  but_every 3 <"$RUNS/english-base.jsonl"
+}
 
 taught_paragraphs() { mix arabic_paragraphs | kpe tag --model multi --style terms --soft; }
 
@@ -31,7 +35,7 @@ prepare() { "texts_$1" | kpe embed --model "$2" --layers "$3" --device cpu --pre
 # build NAME ENCODER LAYERS [TRAIN OPTION...]
 build() {
   once "$RUNS/built-$1.jsonl" prepare "${@:1:3}"
-  kpe train "$RUNS/built-$1.jsonl" --out "$RUNS/built-$1" --threads 1 --default-style terms --span-features \
+  kpe train "$RUNS/built-$1.jsonl" --out "$RUNS/built-$1" --default-style terms --span-features \
     --span-units 128 "${@:4}"
 }
 

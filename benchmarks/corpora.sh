@@ -8,8 +8,9 @@ papers() { kpe convert semeval2010 --full-text --split "$1" | kpe convert jsonl 
 wide() { python "$(dirname "${BASH_SOURCE[0]}")/wide.py" "$@"; }
 mix() { python "$(dirname "${BASH_SOURCE[0]}")/mixes.py" "$@"; }
 
-# every N: each Nth line.
+# every N: each Nth line. but_every N: the others.
 every() { awk "NR % $1 == 0"; }
+but_every() { awk "NR % $1 != 0"; }
 
 test_texts() {
   local corpus
