@@ -91,6 +91,12 @@ def test_multi_needs_no_torch():
     assert "torch" not in imports_of("tag", "--text", FRENCH)
 
 
+def test_ar_finds_the_phrase_of_one_sentence():
+    need_encoder_of("ar")
+    [record] = kpe("tag", "--text", "الطاقة الشمسية مصدر نظيف للكهرباء، وتعتمد عليها محطات تحلية المياه في الخليج.").records
+    assert "الطاقة الشمسية" in mentions(record, "predicted")
+
+
 def test_one_stream_may_mix_both_languages():
     need_encoder_of("ar")
     tagged = by_id([awkward_cases()[name] for name in ("variants", "ar-tatweel")])
