@@ -24,5 +24,5 @@ docs: .venv/installed
 
 .venv-light/installed: light/pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv-light
-	.venv-light/bin/python -m pip install --quiet --constraint constraints.txt ./light
+	.venv-light/bin/python -m pip install --quiet --no-compile --constraint constraints.txt ./light
 	touch $@
