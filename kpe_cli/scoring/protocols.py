@@ -81,7 +81,7 @@ def _present_and_absent(
 
     listed = dict.fromkeys(_stems(tokens(phrase.text)) for phrase in document.predicted or ())
     guesses = [key for key in listed if key and _INVALID_TOKENS.isdisjoint(key)]
-    counts = {}
+    counts: dict[str, Counts] = {}
     for name, present in (("phrase", True), ("absent", False)):
         own_answers = [answer for answer in answers if any(map(occurs, answer)) == present]
         counts |= _scores([key for key in guesses if occurs(key) == present], own_answers, rules, name)
