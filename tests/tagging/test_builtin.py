@@ -1,4 +1,3 @@
-import json
 import re
 
 import pytest
@@ -11,7 +10,7 @@ from kpe_cli.tagging.builtin import BUILT_IN, built_in_for, model_folder
 from kpe_cli.tagging.contents import encoders_of
 from kpe_cli.tagging.loading import Relocation, load_tagger
 
-from support import FIXTURES, awkward_cases, document, imports_of, kpe, lines, mentions
+from support import awkward_cases, document, imports_of, kpe, lines, mentions
 
 PACKED = {"en-small": 25, "multi": 12}
 ON_A_FROZEN_ENCODER = [name for name in BUILT_IN if name not in PACKED]
@@ -98,9 +97,7 @@ def test_multi_needs_no_torch():
 
 def test_ar_finds_the_phrase_of_one_sentence():
     need_encoder_of("ar")
-    [record] = kpe(
-        "tag", "--text", "الطاقة الشمسية مصدر نظيف للكهرباء، وتعتمد عليها محطات تحلية المياه في الخليج."
-    ).records
+    [record] = by_id([awkward_cases("everyday")["arabic-short"]]).values()
     assert "الطاقة الشمسية" in mentions(record, "predicted")
 
 
@@ -140,8 +137,7 @@ def test_variants_are_one_phrase(tagged):
 
 @pytest.fixture(scope="module")
 def everyday():
-    cases = map(json.loads, (FIXTURES / "cases" / "everyday.jsonl").read_text(encoding="utf-8").splitlines())
-    tagged = by_id([case for case in cases if not case["id"].startswith("arabic")])
+    tagged = by_id([case for name, case in awkward_cases("everyday").items() if not name.startswith("arabic")])
     return {name: {phrase["text"].lower() for phrase in record["predicted"]} for name, record in tagged.items()}
 
 
