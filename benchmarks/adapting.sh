@@ -6,12 +6,18 @@ source "$(dirname "$0")/corpora.sh"
 as_for_en() { kpe featurize | kpe embed --model roberta --device cpu --precision int8 --layers 5-10; }
 
 # ScienceIE marks every term, and KP20k has authors' keywords. `en` learnt from neither.
-pool() { if [[ $1 == scienceie ]]; then kpe convert semeval2017 --split train; else kp20k train train | every 5; fi; }
+texts() {
+  case $1.$2 in
+  scienceie.*) kpe convert semeval2017 --split "$2" ;;
+  kp20k.train) kp20k train train | every 5 ;;
+  kp20k.test) kp20k valid test ;;
+  esac
+}
 
 # Each seed gets another fifty, and holds out its own dev share of them, as a user's run would.
-fifty() { pool "$1" | sed -n "$((50 * $2 - 49)),$((50 * $2))p" | as_for_en; }
+fifty() { texts "$1" train | sed -n "$((50 * $2 - 49)),$((50 * $2))p" | as_for_en; }
 
-held_out() { if [[ $1 == scienceie ]]; then kpe convert semeval2017 --split test; else kp20k valid test; fi | as_for_en; }
+held_out() { texts "$1" test | as_for_en; }
 
 scored() { kpe tag "$RUNS/adapting.$1.jsonl" --model "$2" | kpe eval --json --data "$1" --system "$3"; }
 

@@ -3,7 +3,7 @@
 
 kp20k() { kpe convert src-trg "$KP20K/$1_src.txt" "$KP20K/$1_trg.txt" --as-split "$2"; }
 
-papers() { kpe convert semeval2010 --full-text --split "$1" | kpe convert jsonl --as-split "$2"; }
+dev_papers() { kpe convert semeval2010 --full-text --split train | kpe convert jsonl --as-split dev | every 14; }
 
 wide() { python "$(dirname "${BASH_SOURCE[0]}")/wide.py" "$@"; }
 mix() { python "$(dirname "${BASH_SOURCE[0]}")/mixes.py" "$@"; }
@@ -25,7 +25,7 @@ without_test_texts() {
 }
 
 # mixed MIX FILE...: training records. Full papers in dev teach the calibration what a topic is.
-mixed() { { mix "$@" && papers train dev | every 14; } | without_test_texts | kpe convert jsonl --stem; }
+mixed() { { mix "$@" && dev_papers; } | without_test_texts | kpe convert jsonl --stem; }
 
 lexicon() { mix lexicon "$1" | without_test_texts | kpe convert jsonl; }
 
