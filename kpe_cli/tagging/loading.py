@@ -20,6 +20,7 @@ from kpe_cli.tagging.builtin import model_folder
 from kpe_cli.tagging.contents import read_calibrations, read_network
 from kpe_cli.tagging.folder import GRAPH, checked_files, is_packed, network_folders, reading_config
 from kpe_cli.tagging.tagger import Tagger
+from kpe_cli.text.normalize import PROFILES
 from kpe_cli.vectors.supply import VectorSupply
 
 
@@ -43,7 +44,7 @@ def load_tagger(
     ]
     for member in members:
         member.inputs.prepared = _relocated(member.inputs.prepared, moved, name)
-    if len({(tool_name(one.inputs.prepared.tokenizer), one.inputs.prepared.profile) for one in members}) > 1:
+    if len({_division(member.inputs.prepared) for member in members}) > 1:
         raise KpeError(f"the models {name} divide text into other tokens, so they cannot be averaged")
     # Spans can be averaged only over the same tokens, so the first model's rules hold for all.
     for member in members:
@@ -126,6 +127,11 @@ class _Loader:
     def _unpacked_encoder(self, name: str) -> Encoder:
         spec = replace(self._unpacked(name), int8=self.runtime.precision == "int8")
         return load_encoder(spec, self.cache_root, self.runtime)
+
+
+def _division(prepared: Preparation) -> tuple[str, bool]:
+    """What decides where a text's tokens lie."""
+    return tool_name(prepared.tokenizer), PROFILES[prepared.profile].keeps_punctuation
 
 
 def _relocated(prepared: Preparation, moved: Relocation, model: str) -> Preparation:

@@ -1,12 +1,12 @@
 """A whole model, from raw text to phrases: one or more networks, averaged and calibrated."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from kpe_cli.backends.inputs import shared_default_style
-from kpe_cli.backends.scorer import SpanScorer, score_texts
+from kpe_cli.backends.scorer import ScoredText, SpanScorer, score_texts
 from kpe_cli.backends.scores import Reading
 from kpe_cli.decoding.calibration import Calibration, Calibrations
 from kpe_cli.decoding.distinct import distinct_phrases
@@ -109,17 +109,24 @@ class Tagger:
         return f1
 
     def score(self, documents: Sequence[Document]) -> Iterator[ScoredByMembers]:
-        views, by_member = documents, []
+        # A profile decides what an encoder reads, so only members with the same one can share vectors.
+        by_profile: dict[str, list[SpanScorer]] = {}
         for member in self.members:
+            by_profile.setdefault(member.inputs.prepared.profile, []).append(member)
+        return zip(*(one for alike in by_profile.values() for one in self._score_by(alike, documents)), strict=True)
+
+    def _score_by(self, members: list[SpanScorer], documents: Sequence[Document]) -> list[Iterable[ScoredText]]:
+        views, by_member = documents, []
+        for member in members:
             views = [member.inputs.view(view, self.runtime.device) for view in views]
             by_member.append(views)
         # All members' vectors at once, so that an encoder that they share runs once.
-        vectors = self.supply.vectors(views, [spec for member in self.members for spec in member.inputs.encoders])
-        scored = []
-        for member, own in zip(self.members, by_member, strict=True):
+        vectors = self.supply.vectors(views, [spec for member in members for spec in member.inputs.encoders])
+        scored: list[Iterable[ScoredText]] = []
+        for member, own in zip(members, by_member, strict=True):
             given = ([have[spec] for spec in member.inputs.encoders].copy for have in vectors)
             scored.append(score_texts(member, list(map(member.inputs.example, own, given))))
-        return zip(*scored, strict=True)
+        return scored
 
 
 def _soft_scores(

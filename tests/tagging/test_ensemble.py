@@ -26,17 +26,32 @@ def uncalibrated(folder, copy):
     return ["--model", copy]
 
 
-def test_span_probabilities_are_averaged_and_the_encoder_runs_once(model, other, tmp_path, encoded):
-    def chances(*models):
-        record = kpe("tag", *models, "--text", TEXT, "--soft", "--top", 1).record
-        return {(start, end): chance for start, end, chance in record["span_scores"]}
+def chances(*models):
+    record = kpe("tag", *models, "--text", TEXT, "--soft", "--top", 1).record
+    return {(start, end): chance for start, end, chance in record["span_scores"]}
 
+
+def assert_is_mean(together, *alone):
+    assert together == pytest.approx({span: sum(one.get(span, 0) for one in alone) / 2 for span in together}, abs=0.004)
+    assert len(together) > 2
+
+
+def test_span_probabilities_are_averaged_and_the_encoder_runs_once(model, other, tmp_path, encoded):
     first, second = uncalibrated(model, tmp_path / "a"), uncalibrated(other, tmp_path / "b")
     together = chances(*first, *second)
     assert len(encoded) == 1
-    alone = chances(*first), chances(*second)
-    assert together == pytest.approx({span: sum(one.get(span, 0) for one in alone) / 2 for span in together}, abs=0.004)
-    assert len(together) > 2
+    assert_is_mean(together, chances(*first), chances(*second))
+
+
+def test_a_cased_and_an_uncased_model_each_read_the_text_their_own_way(model, converted, tmp_path, encoded):
+    lowered = kpe("convert", "jsonl", "--profile", "uncased", stdin=converted).out
+    kpe("train", "--out", tmp_path / "uncased", *QUICK, stdin=kpe("embed", "--model", "tiny", stdin=lowered).out)
+    cased, uncased = uncalibrated(model, tmp_path / "a"), uncalibrated(tmp_path / "uncased", tmp_path / "b")
+    encoded.clear()
+    together = chances(*uncased, *cased)
+    assert len(encoded) == 2
+    assert_is_mean(together, chances(*cased), chances(*uncased))
+    assert chances(*cased, *uncased) == pytest.approx(together)
 
 
 def test_a_model_averaged_with_itself_is_unchanged(model, embedded):
