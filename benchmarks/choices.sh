@@ -20,8 +20,12 @@ after_inspec() {
   train_fold "$1" after_inspec "$2" middle --init "$RUNS/inspec-bio.default.dev" --learning-rate 5e-4 --batch-size 4
 }
 
-# Inspec is left out of the row that would embed it again, and of the one that starts from it.
-applies() { [[ $2 != inspec-bio || ($1 != last_layer && $1 != after_inspec) ]]; }
+applies() {
+  case $1 in
+  after_inspec) [[ $2 == semeval2010-bio ]] ;;
+  last_layer) [[ $2 != inspec-bio ]] ;;
+  esac
+}
 
 for row in default ${*:-path no_pooling no_features last_layer after_inspec}; do
   for corpus in $CORPORA; do
