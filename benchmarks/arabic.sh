@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
-# The Arabic study. Name the parts to run (default, encoders, paper, ablation, word2vec, fine_tuned), or none for all.
+# The Arabic study. Name the parts to run (default, encoders, paper, news, ablation, word2vec, fine_tuned), or none
+# for all.
 # TREEBANK is the CoNLL-U file on which the Stanza tokenizer and POS tagger are trained.
 here=$(dirname "$0")
 source "$here/common.sh"
+source "$here/corpora.sh"
 stanza=stanza:$RUNS/stanza
 # The paper's settings suit its 4,887 documents. These were chosen on AKEC's dev share, for a corpus of a hundred.
 small_corpus=(--standardize --learning-rate 3e-3 --epochs 3)
@@ -21,10 +23,12 @@ as_default() { corpus "$1" | kpe featurize | kpe embed --model xlmr; }
 
 train_and_dev() { for split in train dev; do corpus logmani --split "$split"; done | kpe featurize | kpe embed --model "$1"; }
 
-as_paper() { corpus "$1" --recipe alharbi --tokenizer "$stanza" | kpe featurize --pos-tagger "$stanza"; }
+as_paper() { corpus "$@" --recipe alharbi --tokenizer "$stanza" | kpe featurize --pos-tagger "$stanza"; }
+
+train_stanza() { [[ -e $RUNS/stanza/pos.pt ]] || python "$here/train_stanza.py" "$TREEBANK" "$RUNS/stanza" >&2; }
 
 paper_records() {
-  [[ -e $RUNS/stanza/pos.pt ]] || python "$here/train_stanza.py" "$TREEBANK" "$RUNS/stanza" >&2
+  train_stanza
   for name in akec logmani; do spawn once "$RUNS/$name.paper.jsonl" as_paper "$name"; done
   wait
 }
@@ -76,6 +80,23 @@ run_paper() {
   tables "$RUNS/paper.scores" span phrase keyword
 }
 
+news_as_paper() {
+  for split in train dev test; do wide almayadeen-ar "$split"; done | as_paper jsonl --max-words 512
+}
+
+# A corpus near the size of the paper's, so nothing in the recipe is adjusted.
+run_news() {
+  train_stanza
+  once "$RUNS/news.paper.jsonl" news_as_paper
+  once "$RUNS/news.last.jsonl" kpe embed "$RUNS/news.paper.jsonl" --model xlmr --device cpu --precision int8
+  for features in "$all_features" none; do train_and_tag "news-$features" "$RUNS/news.last.jsonl" --features "$features"; done
+  wait
+  for features in "$all_features" none; do
+    plain_and_stemmed "news-$features" "$features" almayadeen-ar
+  done >"$RUNS/news.scores"
+  tables "$RUNS/news.scores" phrase keyword
+}
+
 # ablate VECTORS [TRAIN OPTION...]
 ablate() {
   for features in "${feature_sets[@]}"; do
@@ -116,6 +137,6 @@ run_fine_tuned() {
   tables "$RUNS/fine-tuned.scores" keyword phrase
 }
 
-for part in ${*:-default encoders paper ablation word2vec fine_tuned}; do
+for part in ${*:-default encoders paper news ablation word2vec fine_tuned}; do
   "run_$part"
 done
