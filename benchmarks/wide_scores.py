@@ -31,9 +31,11 @@ def records(name: str, split: str = SPLIT, count: int | None = None) -> str:
 
 
 def tagged(given: str, model: str, *options: object) -> str:
-    settings = f"{(model_folder(model) / 'config.json').read_text()} {options} {given}"
-    name = f"{Path(model).name}.{zlib.crc32(settings.encode()):08x}"
-    return kept(name, lambda: run("kpe", "tag", "--model", model, *options, stdin=given).output)
+    """Names joined by + make an ensemble."""
+    members = model.split("+")
+    configs = "".join((model_folder(member) / "config.json").read_text() for member in members)
+    name = f"{Path(model).name}.{zlib.crc32(f'{configs} {options} {given}'.encode()):08x}"
+    return kept(name, lambda: run("kpe", "tag", *(f"--model={one}" for one in members), *options, stdin=given).output)
 
 
 def evaluated(predictions: str, *options: object) -> dict:
