@@ -91,8 +91,13 @@ def join_by_line(gold: Iterable[Document], sources: Iterable[Source], separator:
         yield replace(document, predicted=listed_phrases(texts), tagger=None)
     if not separated:
         log.warning("no line holds the separator %r, so each was read as one phrase", separator)
-    if stray := next((where for where, line in lines if line.strip()), None):
-        raise KpeError(f"{stray}: there are more lines than gold records; check --gold and --split")
+    spare = None
+    for where, line in lines:
+        if line.strip():
+            raise KpeError(f"{where}: there are more lines than gold records; check --gold and --split")
+        spare = spare or where
+    if spare:
+        log.warning("%s: this blank line has no gold record; if convert dropped a text, lines are out of step", spare)
 
 
 def _with_prediction(document: Document, prediction: Prediction) -> Document:

@@ -135,6 +135,8 @@ def test_plain_lines_are_joined_to_gold_in_order(tmp_path):
     assert [(result[name]["correct"], result[name]["predicted"]) for name in ("phrase", "absent")] == [(1, 3), (1, 1)]
     assert "end before this record" in failure("eval", *options, stdin="a\nb\n")
     assert "more lines than gold" in failure("eval", *options, stdin="a\nb\nc\nd\n")
+    assert ":4: this blank line has no gold" in kpe("eval", *options, stdin="a; b\n\nb\n\n").err
+    assert "blank line" not in kpe("eval", *options, stdin="a; b\nb\n\n").err
     assert "--gold" in failure("eval", "--separator", ";", code=2)
     assert "no line holds the separator" in kpe("eval", *options, stdin="a, b\n\nb, c\n").err
     gold = map(json.loads, (tmp_path / "gold.jsonl").read_text().splitlines())
