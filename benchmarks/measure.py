@@ -35,6 +35,10 @@ def run(*command: object, stdin: str = "") -> Run:
     return Run(output, seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
+def peer_command(name: str, *arguments: object) -> tuple[object, ...]:
+    return os.environ["PEERS"], Path(__file__).parent / "peers" / f"run_{name}.py", *arguments
+
+
 def corpus(name: str, split: str, *options: object) -> list[str]:
     return [f"{line}\n" for line in run("kpe", "convert", name, "--split", split, *options).output.split("\n")[:-1]]
 

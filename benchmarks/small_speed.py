@@ -14,9 +14,8 @@ from pathlib import Path
 
 import numpy as np
 import onnx
-from measure import corpus, only, row, run
+from measure import corpus, only, peer_command, row, run
 from scaling import abstracts, write
-from wide_scores import peer_command
 
 import kpe_cli
 from kpe_cli.backends.onnx.encoder import OnnxEncoder

@@ -8,19 +8,14 @@ import os
 import statistics
 import sys
 import tempfile
-from pathlib import Path
 
-from measure import NO_VECTORS, RUNS, corpus, only, row, run
+from measure import NO_VECTORS, RUNS, corpus, only, peer_command, row, run
 
 TAG = ("kpe", "tag", "--device", "cpu", *NO_VECTORS)
 FLAIR_BATCH_SIZES = (1, 2, 4, 8, 32)
 # Every fifth abstract, for the peers that take a third of a second for each.
 SAMPLE = slice(None, None, 5)
 REPEATS = 3
-
-
-def peer(name: str, *arguments: object) -> tuple[object, ...]:
-    return os.environ["PEERS"], Path(__file__).parent / "peers" / f"run_{name}.py", *arguments
 
 
 def median_seconds(*command: object, stdin: str = "") -> float:
@@ -33,7 +28,7 @@ def compare(what: str, peer_seconds: float, kpe_seconds: float) -> None:
 
 def flair_tagging() -> None:
     records = corpus("inspec-bio", "test")[SAMPLE]
-    by_size = json.loads(run(*peer("flair", "tag", *FLAIR_BATCH_SIZES), stdin="".join(records)).output)
+    by_size = json.loads(run(*peer_command("flair", "tag", *FLAIR_BATCH_SIZES), stdin="".join(records)).output)
     best = min(by_size, key=by_size.get)
     for precision in ("auto", "int8"):
         command = (*TAG, "--model", RUNS / "inspec-bio-bert.1", "--precision", precision)
@@ -44,14 +39,16 @@ def flair_tagging() -> None:
 
 def plain_bert() -> None:
     texts = only(corpus("inspec", "test"), "id", "text")
-    run(*peer("plain_bert"))  # So that its files are in memory, as kpe's are after the first of its repeats.
-    plain = run(*peer("plain_bert"), stdin=texts).seconds
+    run(*peer_command("plain_bert"))  # So that its files are in memory, as kpe's are after the first of its repeats.
+    plain = run(*peer_command("plain_bert"), stdin=texts).seconds
     for model in ("en", "en-fast"):
         compare(f"plain BERT; {model}; whole process", plain, median_seconds(*TAG, "--model", model, stdin=texts))
 
 
 def training() -> None:
-    epoch = json.loads(run(*peer("flair", "epoch", 4), stdin="".join(corpus("inspec-bio", "train"))).output)["4"]
+    epoch = json.loads(run(*peer_command("flair", "epoch", 4), stdin="".join(corpus("inspec-bio", "train"))).output)[
+        "4"
+    ]
     with tempfile.TemporaryDirectory() as model:
         whole = run("kpe", "train", RUNS / "inspec-bio-default-bert.jsonl", "--out", model, "--device", "cpu")
     compare("one epoch of flair; all of kpe train", epoch, whole.seconds)

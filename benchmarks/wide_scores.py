@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Callable
 from pathlib import Path
 
-from measure import RUNS, run
+from measure import RUNS, peer_command, run
 from wide import read
 
 from kpe_cli.tagging.builtin import model_folder
@@ -51,12 +51,10 @@ def ours(name: str, model: str, style: str | None = None) -> float:
     return score(name, tagged(records(name), model, "--top", 10, *(["--style", style] if style else [])))
 
 
-def peer_command(peer: str, setting: str) -> tuple[object, ...]:
-    return os.environ["PEERS"], Path(__file__).parent / "peers" / f"run_{peer}.py", *setting.split()
-
-
 def peer_score(peer: str, setting: str, name: str, given: str) -> float:
-    found = kept(f"{name}.{peer}{setting}.{len(given)}", lambda: run(*peer_command(peer, setting), stdin=given).output)
+    found = kept(
+        f"{name}.{peer}{setting}.{len(given)}", lambda: run(*peer_command(peer, *setting.split()), stdin=given).output
+    )
     pairs = zip(given.split("\n")[:-1], found.split("\n")[:-1], strict=True)
     return score(name, "".join(json.dumps(json.loads(one) | json.loads(other)) + "\n" for one, other in pairs))
 
