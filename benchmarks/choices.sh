@@ -3,7 +3,7 @@
 # Name the rows (path, no_pooling, no_features, last_layer, after_inspec), or none for all.
 source "$(dirname "$0")/common.sh"
 source "$(dirname "$0")/folds.sh"
-last=("${middle[@]::2}" --layers last)
+last=("${roberta[@]}" --layers last)
 
 # Each row is a function of CORPUS and FOLD.
 default() { train_fold "$1" default "$2" middle; }

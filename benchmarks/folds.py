@@ -18,6 +18,8 @@ def fold_of(records: list[Record], fold: str) -> Iterator[Record]:
     train, dev, test = ([one for one in records if one["split"] == split] for split in ("train", "dev", "test"))
     if fold == "dev":
         yield from [*train, *dev, *(one | {"split": "test"} for one in dev)]
+    elif fold == "unlabelled":
+        yield from (one | {"id": f"unlabelled/{one['id']}", "split": "train", "gold": None} for one in dev)
     elif fold == "final":
         # The built-in models learnt from Inspec's training texts, so its dev cannot be drawn from those.
         kept = dev[::4] if len(dev) >= ENOUGH_DEV else []
@@ -31,7 +33,7 @@ def fold_of(records: list[Record], fold: str) -> Iterator[Record]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("records", type=Path)
-    parser.add_argument("fold", choices=["dev", "final", *map(str, range(FOLDS))])
+    parser.add_argument("fold", choices=["dev", "unlabelled", "final", *map(str, range(FOLDS))])
     given = parser.parse_args()
     print_records(fold_of(from_file(given.records), given.fold))
 

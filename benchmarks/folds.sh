@@ -1,7 +1,8 @@
 # Sourced after common.sh: scoring a system on the three BIO corpora without their test splits.
 CORPORA=${CORPORA:-semeval2010-bio semeval2017-bio inspec-bio}
 # Options of embed: for the vectors of `en`, and for none.
-middle=(--model FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b --layers 5-10)
+roberta=(--model FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b --precision int8)
+middle=("${roberta[@]}" --layers 5-10)
 bare=()
 
 # Inspec has 500 dev texts. The others are cross-validated over train and dev.
@@ -9,7 +10,7 @@ folds_of() { if [[ $1 == inspec-bio ]]; then echo dev; else echo 0 1 2 3; fi; }
 
 # embedded CORPUS [EMBED OPTION...]: with no options, as it is converted.
 embedded() {
-  if (($# == 1)); then kpe convert "$1"; else kpe convert "$1" | kpe featurize | kpe embed --device cpu --precision int8 "${@:2}"; fi
+  if (($# == 1)); then kpe convert "$1"; else kpe convert "$1" | kpe featurize | kpe embed --device cpu "${@:2}"; fi
 }
 
 # in_fold CORPUS VECTORS FOLD: the path of that fold's records. VECTORS names an array of embed options.

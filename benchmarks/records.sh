@@ -4,8 +4,8 @@
 # test: the chosen ones, trained on train and dev.
 source "$(dirname "$0")/common.sh"
 source "$(dirname "$0")/folds.sh"
-roberta_large=(--model roberta-large --layers 9-20)
-modernbert_large=(--model answerdotai/ModernBERT-large --layers 12-22)
+roberta_large=(--model roberta-large --precision int8 --layers 9-20)
+modernbert_large=(--model answerdotai/ModernBERT-large --precision fp32 --layers 12-22)
 
 # The networks, each a function of CORPUS, SYSTEM, FOLD and further options of train.
 default() { train_fold "${@:1:3}" middle "${@:4}"; }
@@ -24,6 +24,16 @@ from_small() {
   [[ $1 == semeval2010-bio ]] || options=(--default-style terms)
   [[ $1 != inspec-bio ]] || options+=(--epochs 2 --batch-size 8)
   train_fold "${@:1:3}" bare --init en-small "${options[@]}" "${@:4}"
+}
+
+# Learns from the labels, and from what the default network makes of Inspec's dev texts.
+self_taught() {
+  local model=$RUNS/$1.$2.$3 labelled unlabelled
+  [[ ! -e $model/config.json ]] || return 0
+  default "$1" default "$3"
+  labelled=$(in_fold "$1" middle "$3")
+  unlabelled=$(in_fold inspec-bio middle unlabelled)
+  kpe tag "$unlabelled" --model "$RUNS/$1.default.$3" --soft | kpe train "$labelled" - --distil 0.5 --out "$model" "${@:4}"
 }
 
 declare -A candidates=(
