@@ -55,4 +55,4 @@ if __name__ == "__main__":
     if sys.argv[1:] == ["dev"]:
         on_dev()
     else:
-        on_test(sys.argv[1:] or ["en-small", "en-fast", "en"])
+        on_test(sys.argv[1:] or ["en-small", "en-fast", "en", "en-small+en"])

@@ -38,13 +38,14 @@ self_taught() {
 
 declare -A candidates=(
   [inspec-bio]="default en from_small default+en default+from_small default+en+from_small"
-  [semeval2010-bio]="default from_en from_small default+from_en from_en+from_small default+from_en+from_small"
-  [semeval2017-bio]="default"
+  [semeval2010-bio]="default from_en from_small from_en+from_small default+from_en+from_small"
+  [semeval2017-bio]="default from_en from_small large modern self_taught default+from_small default+large
+    default+from_en+large default+from_en+large+modern"
 )
 declare -A chosen=(
   [inspec-bio]=default+en+from_small
   [semeval2010-bio]=from_en+from_small
-  [semeval2017-bio]=default
+  [semeval2017-bio]=default+from_en+large
 )
 
 run_choose() {
