@@ -5,15 +5,12 @@ CORPORA=${CORPORA:-inspec-bio semeval2017-bio semeval2010-bio}
 
 prepare() { kpe convert "$1" | kpe featurize | embed_with "$2"; }
 
-# alone CORPUS ENCODER
-alone() {
-  once "$RUNS/$1-default-$2.jsonl" prepare "$1" "$2"
-  train_and_tag "$1-$2" "$RUNS/$1-default-$2.jsonl"
-}
-
 rows=${*:-bert roberta}
 for row in $rows; do
-  for corpus in $CORPORA; do alone "$corpus" "$row"; done
+  for corpus in $CORPORA; do
+    once "$RUNS/$corpus-default-$row.jsonl" prepare "$corpus" "$row"
+    train_and_tag "$corpus-$row" "$RUNS/$corpus-default-$row.jsonl"
+  done
   wait
 done
 for row in $rows; do

@@ -20,6 +20,7 @@ after_inspec() {
   train_fold "$1" after_inspec "$2" middle --init "$RUNS/inspec-bio.default.dev" --learning-rate 5e-4 --batch-size 4
 }
 
+# Starting from Inspec was chosen for SemEval-2010 alone, and embedding Inspec again takes long.
 applies() {
   case $1 in
   after_inspec) [[ $2 == semeval2010-bio ]] ;;

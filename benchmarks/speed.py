@@ -46,9 +46,8 @@ def plain_bert() -> None:
 
 
 def training() -> None:
-    epoch = json.loads(run(*peer_command("flair", "epoch", 4), stdin="".join(corpus("inspec-bio", "train"))).output)[
-        "4"
-    ]
+    records = "".join(corpus("inspec-bio", "train"))
+    epoch = json.loads(run(*peer_command("flair", "epoch", 4), stdin=records).output)["4"]
     with tempfile.TemporaryDirectory() as model:
         whole = run("kpe", "train", RUNS / "inspec-bio-default-bert.jsonl", "--out", model, "--device", "cpu")
     compare("one epoch of flair; all of kpe train", epoch, whole.seconds)
