@@ -9,7 +9,6 @@ from torchcrf import CRF
 
 from kpe_cli.backends.chain import Chain
 from kpe_cli.backends.torch.crf import FORBIDDEN, BioCrf
-from kpe_cli.backends.torch.network import BiLstm
 from kpe_cli.records.bio import mentions_from_tags
 
 NAMES = ["O", "B-0", "I-0", "B-1", "I-1"]
@@ -98,15 +97,3 @@ def test_long_extreme_input_gives_a_finite_loss_and_gradient(dtype):
     assert loss.dtype == torch.float32
     assert 0 < loss < 2000 * 121
     assert emissions.grad.isfinite().all()
-
-
-def test_the_bilstm_equals_a_packed_one():
-    torch.manual_seed(0)
-    ours, packed = BiLstm(3, 4), torch.nn.LSTM(3, 4, batch_first=True, bidirectional=True)
-    backward = {f"{name}_reverse": value for name, value in ours.leftward.state_dict().items()}
-    packed.load_state_dict(ours.rightward.state_dict() | backward)
-    inputs, lengths = torch.randn(3, 6, 3), torch.tensor([6, 4, 1])
-    mask = torch.arange(6) < lengths.unsqueeze(1)
-    rnn = torch.nn.utils.rnn
-    expected, _ = rnn.pad_packed_sequence(packed(rnn.pack_padded_sequence(inputs, lengths, True))[0], True)
-    torch.testing.assert_close(ours(inputs, mask)[mask], expected[mask])

@@ -118,10 +118,10 @@ def with_room_for(monkeypatch, owner, method, count, size):
     """Raises what CUDA raises, as a CPU has no such limit."""
     real = getattr(owner, method)
 
-    def limited(self, batch):
+    def limited(self, batch, *rest):
         if size(batch) > count:
             raise torch.OutOfMemoryError
-        return real(self, batch)
+        return real(self, batch, *rest)
 
     monkeypatch.setattr(owner, method, limited)
 

@@ -1,13 +1,17 @@
 import json
 from dataclasses import replace
+from functools import partial
+from unittest import mock
 
 import pytest
 from safetensors.torch import load_file
 
+from kpe_cli.backends.torch.bilstm import BiLstm
+from kpe_cli.backends.torch.network import Network
 from kpe_cli.training.optimizer import has_annealed_away, rate_share
 from kpe_cli.training.recipes import RECIPES
 
-from support import failure, kpe
+from support import assert_alike, failure, kpe
 
 TINY = ["--encoder", "tiny", "--features", "none"]
 
@@ -49,6 +53,18 @@ def test_the_first_papers_recipe_builds_its_network(tmp_path, converted):
     weights = load_file(tmp_path / "model.safetensors")
     assert (weights["projection.weight"].shape, weights["output.weight"].shape) == ((128, 128), (3, 256))
     assert kpe("tag", "--model", tmp_path, "--text", "nets").record["tagger"]["cut"] == "path"
+
+
+def test_folding_the_square_projection_changes_no_score(monkeypatch, converted, tmp_path):
+    embedded = kpe("embed", "--model", "tiny", "--recipe", "sahrawat", stdin=converted).out
+    kpe("train", "--out", tmp_path, "--epochs", 2, "--hidden", 2, stdin=embedded)
+    tag = partial(kpe, "tag", "--model", tmp_path, "--threshold", 0.05, stdin=embedded)
+    with mock.patch.object(BiLstm, "absorbing", autospec=True, side_effect=BiLstm.absorbing) as absorbing:
+        folded = tag().records
+    assert absorbing.called
+    assert any(record["predicted"] for record in folded)
+    monkeypatch.setattr(Network, "folded", lambda *_: None)
+    assert_alike(folded, tag().records)
 
 
 def test_the_rate_halves_after_four_epochs_without_a_gain_until_it_is_gone():

@@ -11,6 +11,7 @@ from torch.nn import functional
 from kpe_cli.backends.inputs import Inputs
 from kpe_cli.backends.settings import Settings
 from kpe_cli.backends.torch.batches import Batch
+from kpe_cli.backends.torch.bilstm import BiLstm
 from kpe_cli.backends.torch.crf import BioCrf
 from kpe_cli.backends.torch.span_head import SpanHead, span_loss
 from kpe_cli.decoding.spans import ScoredSpan
@@ -44,28 +45,6 @@ class Target(NamedTuple):
     spans: list[ScoredSpan]
     taught: Sequence[bool] = ()
     """For a network of several styles: which of them the spans speak for."""
-
-
-class BiLstm(nn.Module):
-    """Two one-way LSTMs, the second on each sequence reversed within its own length.
-
-    That is blind to padding, like a packed `nn.LSTM`, and on a CPU several times as fast.
-    """
-
-    def __init__(self, width: int, hidden: int) -> None:
-        super().__init__()
-        self.rightward = nn.LSTM(width, hidden, batch_first=True)
-        self.leftward = nn.LSTM(width, hidden, batch_first=True)
-
-    def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
-        rows = torch.arange(len(mask), device=mask.device).unsqueeze(1)
-        times = torch.arange(mask.shape[1], device=mask.device)
-        mirrored = torch.where(mask, mask.sum(1, keepdim=True) - 1 - times, times) + rows * mask.shape[1]
-
-        def reverse(values: Tensor) -> Tensor:
-            return values.flatten(0, 1).index_select(0, mirrored.flatten()).view(values.shape)
-
-        return torch.cat([self.rightward(inputs)[0], reverse(self.leftward(reverse(inputs))[0])], dim=2)
 
 
 def tuned_encoder(spec: EncoderSpec | None, settings: Settings, runtime: Runtime) -> "TunedEncoder | None":
@@ -104,8 +83,15 @@ class Network(nn.Module):
             width += feature_width + of_spans
             self.span_head = SpanHead(width, settings.span_head, outputs, settings.span_units, of_spans)
 
-    def forward(self, batch: Batch) -> Scores:
-        settings = self.settings
+    def folded(self, words: int) -> BiLstm | None:
+        """A square projection and the LSTM as one layer, for scoring, if so many words repay making it."""
+        if not (self.lstm and self.settings.square_projection and isinstance(self.projection, nn.Linear)):
+            return None
+        # It costs as much as projecting one word for each gate's unit.
+        return self.lstm.absorbing(self.projection) if words > 2 * 4 * self.settings.hidden else None
+
+    def forward(self, batch: Batch, folded: BiLstm | None = None) -> Scores:
+        settings, lstm = self.settings, folded or self.lstm
         inputs = (batch.inputs - self.mean).mul_(self.scale)
         features = inputs[..., self.shape.width - self.shape.feature_width :]
         if self.word_table:
@@ -114,12 +100,12 @@ class Network(nn.Module):
             inputs = torch.cat([self.encoder(batch.texts), inputs], dim=2)
         inputs = self._drop(self._drop(inputs, settings.input_dropout, 1), settings.word_dropout, 2)
         with torch.autocast(inputs.device.type, torch.bfloat16) if self.in_bf16 else nullcontext():
-            states = self._drop(self.projection(inputs), settings.inner_dropout, 1)
-            if self.lstm and not inputs.is_cuda:
-                states = self.lstm(states, batch.mask)
-        if self.lstm and inputs.is_cuda:
+            states = inputs if folded else self._drop(self.projection(inputs), settings.inner_dropout, 1)
+            if lstm and not inputs.is_cuda:
+                states = lstm(states, batch.mask)
+        if lstm and inputs.is_cuda:
             # Under autocast cuDNN's LSTM may take fp16 for bf16, and nothing here scales the loss for that.
-            states = self.lstm(states.float(), batch.mask)
+            states = lstm(states.float(), batch.mask)
         states = self._drop(states.float(), settings.dropout, 1)
         emissions = self.output(states)
         if batch.span_features is not None:

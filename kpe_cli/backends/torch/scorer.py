@@ -44,9 +44,10 @@ class TorchScorer:
     def score(self, passages: Sequence[Passage]) -> list[PassageScores]:
         network = self.network.eval()
         chain = Chain.of({f"crf.{name}": value.cpu().numpy() for name, value in network.crf.state_dict().items()})
+        folded = network.folded(sum(map(len, passages)))
 
         def run(group: list[Passage]) -> Scores:
-            scores: Scores = network(collate(group, network.mean.device))
+            scores: Scores = network(collate(group, network.mean.device), folded)
             return scores
 
         found: dict[int, PassageScores] = {}
