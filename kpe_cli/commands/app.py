@@ -1,5 +1,7 @@
 """The `kpe` program: its subcommands, and how it ends."""
 
+import atexit
+import contextlib
 import functools
 import gc
 import importlib
@@ -112,7 +114,15 @@ def _terminate(number: int, _: object) -> None:
         # Unwinding flushes the output, which would wait for ever on a reader that has stalled.
         signal.signal(signal.SIGALRM, lambda *_: _discard_output(sys.stdout, sys.stderr))
         signal.setitimer(signal.ITIMER_REAL, _SECONDS_TO_FLUSH)
+        atexit.register(_flush_and_disarm)
     sys.exit(_SIGNAL_EXIT_BASE + number)
+
+
+def _flush_and_disarm() -> None:
+    with contextlib.suppress(OSError):
+        sys.stdout.flush()
+    # Python drops its handlers as it ends, after which the alarm would kill it with another status.
+    signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 def _discard_output(*streams: IO[str]) -> None:

@@ -40,3 +40,19 @@ def test_sigterm_ends_a_stage_whose_reader_has_stalled(tmp_path, converted):
             assert process.wait(60) == 128 + signal.SIGTERM
         finally:
             process.kill()
+
+
+def test_sigterm_gives_its_own_status_however_long_python_takes_to_end():
+    script = """if True:
+        import signal, time
+        from kpe_cli.commands import app
+
+        class SlowToFree:
+            def __del__(self, sleep=time.sleep):
+                sleep(1)
+
+        held, app._SECONDS_TO_FLUSH = SlowToFree(), 0.3
+        app.build_app = lambda *_: signal.raise_signal(signal.SIGTERM)
+        app.main()
+    """
+    assert subprocess.run([PROGRAM[0], "-c", script], check=False).returncode == 128 + signal.SIGTERM
