@@ -47,7 +47,7 @@ row() { for corpus in $CORPORA; do score "$corpus-$1" "$2" "$corpus"; done; }
 start_recipe() {
   RECIPE=sahrawat CORPORA=inspec-bio frozen bert -adamw --projection 256 --optimizer adamw --learning-rate 2e-3 \
     --weight-decay 0.05 --schedule cycle --epochs 8 --batch-size 8 >&2
-  RECIPE=sahrawat CORPORA=inspec-bio spawn frozen bert "" ${RECIPE_OPTIONS:-}
+  for seed in $SEEDS; do SEEDS=$seed RECIPE=sahrawat CORPORA=inspec-bio spawn frozen bert "" ${RECIPE_OPTIONS:-}; done
 }
 
 # both_ways NAME SYSTEM THRESHOLD: by the best tag sequence, then by a threshold that was chosen on dev.
