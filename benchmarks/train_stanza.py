@@ -11,9 +11,15 @@ from pathlib import Path
 from stanza.models import mwt_expander, tagger, tokenizer
 from stanza.utils.datasets import prepare_tokenizer_data
 
+ARABIC_MARKS = str.maketrans(",;?", "،؛؟")
+TEXT_OR_FORM = re.compile(r"^# text = .*|^[\d-]+\t[^\t]*", re.MULTILINE)
+
 
 def train(conllu: Path, out: Path, lang: str, steps: int, width: int) -> None:
     sentences = conllu.read_text(encoding="utf-8").strip().split("\n\n")
+    if lang == "ar":
+        # Arabic PUD has only Latin commas. A tokenizer that saw no other leaves them stuck to words.
+        sentences[::2] = map(with_arabic_marks, sentences[::2])
     cut = len(sentences) * 9 // 10
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
@@ -69,6 +75,10 @@ def train(conllu: Path, out: Path, lang: str, steps: int, width: int) -> None:
                 batch_size=16,
             )
         )
+
+
+def with_arabic_marks(sentence: str) -> str:
+    return TEXT_OR_FORM.sub(lambda match: match[0].translate(ARABIC_MARKS), sentence)
 
 
 def write_part(sentences: list[str], stem: Path) -> None:

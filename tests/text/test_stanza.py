@@ -1,5 +1,6 @@
 """Through real Stanza models, trained here on a few sentences."""
 
+import runpy
 import subprocess
 import sys
 
@@ -8,6 +9,7 @@ import pytest
 from support import FIXTURES, ROOT, failure, kpe, lines, mentions
 
 TEXT = "ذهب الطالب للمدرسة. قرأ المعلم كتابها."
+TRAINER = ROOT / "benchmarks" / "train_stanza.py"
 
 
 @pytest.fixture(scope="module")
@@ -15,8 +17,7 @@ def stanza(tmp_path_factory):
     folder = tmp_path_factory.mktemp("stanza")
     treebank = folder / "treebank.conllu"
     treebank.write_bytes((FIXTURES / "arabic.conllu").read_bytes() * 10)
-    script = ROOT / "benchmarks" / "train_stanza.py"
-    subprocess.run([sys.executable, script, treebank, folder, "--steps=100", "--width=48"], check=True, cwd=folder)
+    subprocess.run([sys.executable, TRAINER, treebank, folder, "--steps=100", "--width=48"], check=True, cwd=folder)
     return f"stanza:{folder}"
 
 
@@ -53,3 +54,9 @@ def test_missing_models_are_named_with_the_command_that_fetches_them(tmp_path):
     message = failure("convert", "text", "--tokenizer", f"stanza:{tmp_path}", stdin=TEXT)
     assert "stanza.download('ar', processors='tokenize'" in message
     assert not list(tmp_path.iterdir())
+
+
+def test_a_treebank_with_latin_commas_teaches_the_arabic_one_too():
+    with_arabic_marks = runpy.run_path(str(TRAINER))["with_arabic_marks"]
+    sentence = "# text = نعم{0}\n# text_en = Yes,\n1\tنعم\t_\tINTJ\t_\tCase=Acc,Gen\n2\t{0}\t,\tPUNCT\t,\t_"
+    assert with_arabic_marks(sentence.format(",")) == sentence.format("،")
