@@ -33,7 +33,7 @@ class BiLstm(nn.Module):
         folded = copy.deepcopy(self)
         for way in (folded.rightward, folded.leftward):
             weight, bias = way.get_parameter("weight_ih_l0"), way.get_parameter("bias_ih_l0")
-            bias += weight @ square.bias
+            bias.add_(weight @ square.bias)
             weight.copy_(weight @ square.weight)
             way.flatten_parameters()
         return folded
