@@ -84,17 +84,32 @@ news_as_paper() {
   for split in train dev test; do wide almayadeen-ar "$split"; done | as_paper jsonl --max-words 512
 }
 
-# A corpus near the size of the paper's, so nothing in the recipe is adjusted.
+# news_rows VARIANT [TRAIN OPTION...]: with all the features, and with none.
+news_rows() {
+  local features
+  for features in "$all_features" none; do
+    train_and_tag "news-$1-$features" "$RUNS/news.last.jsonl" --features "$features" "${@:2}"
+  done
+  wait
+  for features in "$all_features" none; do score "news-$1-$features" "$1, $features" almayadeen-ar; done
+}
+
+# A corpus near the size of the paper's. The adjusted rate beat 1e-4 on dev after an epoch.
 run_news() {
   train_stanza
   once "$RUNS/news.paper.jsonl" news_as_paper
   once "$RUNS/news.last.jsonl" kpe embed "$RUNS/news.paper.jsonl" --model xlmr --device cpu --precision int8
-  for features in "$all_features" none; do train_and_tag "news-$features" "$RUNS/news.last.jsonl" --features "$features"; done
-  wait
-  for features in "$all_features" none; do
-    plain_and_stemmed "news-$features" "$features" almayadeen-ar
-  done >"$RUNS/news.scores"
+  {
+    news_rows published
+    news_rows adjusted --standardize --learning-rate 1e-3 --epochs 3
+  } >"$RUNS/news.scores"
   tables "$RUNS/news.scores" phrase keyword
+  for variant in published adjusted; do
+    for seed in $SEEDS; do
+      echo "$variant, seed $seed: all the features against none"
+      kpe eval "$RUNS/news-$variant-$all_features.$seed.jsonl" --against "$RUNS/news-$variant-none.$seed.jsonl" --bootstrap 1000
+    done
+  done
 }
 
 # ablate VECTORS [TRAIN OPTION...]
