@@ -144,8 +144,8 @@ RECIPES = {
             clip=0,
             decode="path",
         ),
-        # The paper's corpus gave it 24,435.
-        fewest_steps=5000,
+        # The paper's corpus gave it 24,435. On XLM-R, 20,510 were still too few.
+        fewest_steps=24_000,
         for_few_texts="add --standardize --learning-rate 3e-3 --epochs 3",
     ),
 }

@@ -83,7 +83,8 @@ def test_a_corpus_too_small_for_its_recipe_draws_a_warning_with_the_remedy(tmp_p
     assert "add --batch-size 2" in kpe("train", *QUICK, "--out", tmp_path, stdin=embedded).err
     published = RECIPES["alharbi"]
     assert "90 documents give this recipe 450 steps" in published.shortfall(published.settings, 90)
-    assert published.shortfall(published.settings, 4102) is None
+    assert "20510 steps" in published.shortfall(published.settings, 4102)
+    assert published.shortfall(published.settings, 4887) is None
     assert published.shortfall(replace(published.settings, learning_rate=3e-3), 90) is None
 
 
