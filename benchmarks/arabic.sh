@@ -84,24 +84,24 @@ news_as_paper() {
   for split in train dev test; do wide almayadeen-ar "$split"; done | as_paper jsonl --max-words 512
 }
 
-# news_rows VARIANT [TRAIN OPTION...]: with all the features, and with none.
-news_rows() {
-  local features
-  for features in "$all_features" none; do
-    train_and_tag "news-$1-$features" "$RUNS/news.last.jsonl" --features "$features" "${@:2}"
+# ablate CORPUS VECTORS COLUMN [TRAIN OPTION...]: a row for each of feature_sets.
+ablate() {
+  for features in "${feature_sets[@]}"; do
+    train_and_tag "$1-$3-$features" "$RUNS/$1.$2.jsonl" --features "$features" "${@:4}"
   done
   wait
-  for features in "$all_features" none; do score "news-$1-$features" "$1, $features" almayadeen-ar; done
+  for features in "${feature_sets[@]}"; do score "$1-$3-$features" "$features" "$3"; done
 }
 
 # A corpus near the size of the paper's. The adjusted rate beat 1e-4 on dev after an epoch.
 run_news() {
+  local feature_sets=("$all_features" none)
   train_stanza
   once "$RUNS/news.paper.jsonl" news_as_paper
   once "$RUNS/news.last.jsonl" kpe embed "$RUNS/news.paper.jsonl" --model xlmr --device cpu --precision int8
   {
-    news_rows published
-    news_rows adjusted --standardize --learning-rate 1e-3 --epochs 3
+    ablate news last published
+    ablate news last adjusted --standardize --learning-rate 1e-3 --epochs 3
   } >"$RUNS/news.scores"
   tables "$RUNS/news.scores" phrase keyword
   for variant in published adjusted; do
@@ -112,22 +112,13 @@ run_news() {
   done
 }
 
-# ablate VECTORS [TRAIN OPTION...]
-ablate() {
-  for features in "${feature_sets[@]}"; do
-    train_and_tag "akec-$1-$features" "$RUNS/akec.$1.jsonl" --features "$features" "${@:2}"
-  done
-  wait
-  for features in "${feature_sets[@]}"; do score "akec-$1-$features" "$features" "$1"; done
-}
-
 run_ablation() {
   paper_records
   for layers in last concat:4; do paper_vectors akec "$layers"; done
   train_and_tag akec-four-layers "$RUNS/akec.concat:4.jsonl" "${small_corpus[@]}" --features none
   train_and_tag akec-word-table "$RUNS/akec.paper.jsonl" "${small_corpus[@]}" --epochs 10 --features none --word-table 100
   {
-    ablate last "${small_corpus[@]}"
+    ablate akec last last "${small_corpus[@]}"
     score akec-four-layers none "four layers"
     score akec-word-table none "word table"
   } >"$RUNS/ablation.scores"
@@ -139,7 +130,7 @@ run_word2vec() {
   [[ -e $RUNS/arabic.bin ]] ||
     python "$here/train_word_vectors.py" word2vec "$RUNS/arabic.bin" "$RUNS"/{akec,logmani}.paper.jsonl --width 100
   once "$RUNS/akec.word2vec.jsonl" kpe embed "$RUNS/akec.paper.jsonl" --model "$RUNS/arabic.bin"
-  ablate word2vec "${small_corpus[@]}" --epochs 10 >"$RUNS/word2vec.scores"
+  ablate akec word2vec word2vec "${small_corpus[@]}" --epochs 10 >"$RUNS/word2vec.scores"
   tables "$RUNS/word2vec.scores" keyword phrase
 }
 
