@@ -4,8 +4,10 @@ from functools import partial
 from unittest import mock
 
 import pytest
+import torch
 from safetensors.torch import load_file
 
+from kpe_cli.backends.torch import network
 from kpe_cli.backends.torch.bilstm import BiLstm
 from kpe_cli.backends.torch.network import Network
 from kpe_cli.training.optimizer import has_annealed_away, rate_share
@@ -65,6 +67,16 @@ def test_folding_the_square_projection_changes_no_score(monkeypatch, converted, 
     assert any(record["predicted"] for record in folded)
     monkeypatch.setattr(Network, "folded", lambda *_: None)
     assert_alike(folded, tag().records)
+
+
+def test_skipping_dropped_channels_changes_no_weight(converted, tmp_path):
+    embedded = kpe("embed", "--model", "tiny", "--recipe", "sahrawat", stdin=converted).out
+    train = partial(kpe, "train", "--epochs", 1, "--hidden", 2, "--device", "cpu", stdin=embedded)
+    train("--out", tmp_path / "sparse")
+    with mock.patch.object(network, "sparse_linear", side_effect=lambda layer, inputs, _: layer(inputs)) as plain:
+        train("--out", tmp_path / "plain")
+    assert plain.called
+    torch.testing.assert_close(*(load_file(tmp_path / name / "model.safetensors") for name in ("sparse", "plain")))
 
 
 def test_the_rate_halves_after_four_epochs_without_a_gain_until_it_is_gone():

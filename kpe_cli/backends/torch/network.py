@@ -14,6 +14,7 @@ from kpe_cli.backends.torch.batches import Batch
 from kpe_cli.backends.torch.bilstm import BiLstm
 from kpe_cli.backends.torch.crf import BioCrf
 from kpe_cli.backends.torch.span_head import SpanHead, span_loss
+from kpe_cli.backends.torch.sparse_linear import sparse_linear
 from kpe_cli.decoding.spans import ScoredSpan
 from kpe_cli.encoders.spec import EncoderSpec
 from kpe_cli.features.spans import SPAN_FEATURES
@@ -100,7 +101,7 @@ class Network(nn.Module):
             inputs = torch.cat([self.encoder(batch.texts), inputs], dim=2)
         inputs = self._drop(self._drop(inputs, settings.input_dropout, 1), settings.word_dropout, 2)
         with torch.autocast(inputs.device.type, torch.bfloat16) if self.in_bf16 else nullcontext():
-            states = inputs if folded else self._drop(self.projection(inputs), settings.inner_dropout, 1)
+            states = inputs if folded else self._drop(self._project(inputs, batch.mask), settings.inner_dropout, 1)
             if lstm and not inputs.is_cuda:
                 states = lstm(states, batch.mask)
         if lstm and inputs.is_cuda:
@@ -151,6 +152,15 @@ class Network(nn.Module):
         if shapes[0] != shapes[1]:
             raise ValueError("the weights are not those of these settings")
         self.load_state_dict(weights, strict=False)
+
+    def _project(self, inputs: Tensor, mask: Tensor) -> Tensor:
+        # Picking out channels pays only where multiplying is slow and dropout takes many.
+        slow = self.settings.square_projection and inputs.is_cpu and not self.in_bf16
+        sparse = self.training and self.settings.input_dropout >= 0.5 and not inputs.requires_grad
+        if slow and sparse and isinstance(self.projection, nn.Linear):
+            return sparse_linear(self.projection, inputs, mask)
+        projected: Tensor = self.projection(inputs)
+        return projected
 
     def _drop(self, values: Tensor, share: float, shared_along: int) -> Tensor:
         """Dropout with one mask along an axis: 1 drops a channel for a whole text, 2 drops a whole word."""
