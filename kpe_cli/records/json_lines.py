@@ -12,6 +12,7 @@ from kpe_cli import limits
 from kpe_cli.errors import BadRecord
 
 Json = dict[str, Any]
+TRY_CONVERT = "kpe convert reads other formats"
 T = TypeVar("T")
 
 _TYPE_NAMES = {
@@ -50,7 +51,7 @@ def field(record: Json, name: str, shape: Any) -> Any:
     return None if record.get(name) is None else typed(record[name], shape, name)
 
 
-def load_object(line: str, where: str) -> Json:
+def load_object(line: str, where: str, remedy: str = TRY_CONVERT) -> Json:
     if line.lstrip(" ").startswith("["):
         raise BadRecord(where, "expected a JSON object on each line, found a list; jq -c '.[]' turns one into lines")
     try:
@@ -58,8 +59,7 @@ def load_object(line: str, where: str) -> Json:
     except orjson.JSONDecodeError as error:
         raise BadRecord(
             where,
-            f"not valid JSON ({error.msg}, column {error.colno}); each line must be one whole object, "
-            "and kpe convert reads other formats",
+            f"not valid JSON ({error.msg}, column {error.colno}); each line must be one whole object, and {remedy}",
         ) from None
     if not isinstance(loaded, dict):
         raise BadRecord(where, f"expected a JSON object on each line, found {line.strip()[:40]}")

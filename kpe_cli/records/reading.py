@@ -16,7 +16,7 @@ from kpe_cli.files import (
     incomplete,
 )
 from kpe_cli.records.document import Document
-from kpe_cli.records.json_lines import Json, load_object
+from kpe_cli.records.json_lines import TRY_CONVERT, Json, load_object
 from kpe_cli.records.prepare import set_tags, tokenize
 from kpe_cli.text.identify import detect_language
 
@@ -60,11 +60,13 @@ class Unparsed(Generic[T]):
         return self.parse()
 
 
-def json_lines(source: Source, parse: Callable[[Json, str, str], T]) -> Iterator[Unparsed[T]]:
+def json_lines(
+    source: Source, parse: Callable[[Json, str, str], T], remedy: str = TRY_CONVERT
+) -> Iterator[Unparsed[T]]:
     """A parser for each line. `parse` gets the object, its place, and its line number as a fallback id."""
 
     def parse_line(line: str, where: str) -> T:
-        return parse(load_object(source.check_decoded(line, where), where), where, where.rpartition(":")[2])
+        return parse(load_object(source.check_decoded(line, where), where, remedy), where, where.rpartition(":")[2])
 
     for where, line in source.lines("\n"):
         if line.startswith(FAILURE_MARK):

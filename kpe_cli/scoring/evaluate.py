@@ -19,6 +19,10 @@ from kpe_cli.version import __version__
 log = logging.getLogger(__name__)
 
 _TAGGER_FIELDS = ("model", "style", "cut", "distinct", "max_words")
+_REMEDIES = {
+    "gold": "kpe convert makes it from a corpus's keyphrases, and --gold takes it from another file",
+    "predicted": "run kpe tag first",
+}
 
 
 @dataclass
@@ -49,7 +53,7 @@ class Tally:
         return tally
 
     def _add(self, document: Document) -> None:
-        for side, remedy in (("gold", "name a file that has with --gold"), ("predicted", "run kpe tag first")):
+        for side, remedy in _REMEDIES.items():
             phrases = getattr(document, side)
             if phrases is None:
                 raise KpeError(f"{document.where}: the record has no {side!r}; {remedy}")

@@ -42,7 +42,8 @@ def _prediction(record: Json, where: str, line_number: str) -> Prediction:
 
 
 def read_predictions(paths: Iterable[Path], encoding: str, skip_bad: bool) -> Iterator[Prediction]:
-    parsers = (parse for path in paths for parse in json_lines(Source.at(path, encoding), _prediction))
+    remedy = "--separator reads plain lists of phrases"
+    parsers = (parse for path in paths for parse in json_lines(Source.at(path, encoding), _prediction, remedy))
     return parse_each(parsers, skip_bad)
 
 

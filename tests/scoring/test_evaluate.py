@@ -146,6 +146,15 @@ def test_plain_lines_are_joined_to_gold_in_order(tmp_path):
     assert paired["phrase"]["against"]["f1"] == 1
 
 
+def test_unconverted_gold_and_lists_without_a_separator_are_told_their_remedies(tmp_path):
+    gold = tmp_path / "gold.jsonl"
+    gold.write_text(lines({"text": "a b", "keyphrases": ["a"]}))
+    assert "kpe convert makes it" in failure("eval", "--gold", gold, "--separator", ";", stdin="a;b\n")
+    kpe("convert", "jsonl", "--out", gold, stdin=gold.read_text())
+    assert "--separator reads plain lists" in failure("eval", "--gold", gold, stdin="a;b\n")
+    assert kpe("eval", "--json", "--gold", gold, "--separator", ";", stdin="a;b\n").record["phrase"]["recall"] == 1
+
+
 def test_texts_seen_in_training_can_be_left_out(tmp_path):
     (tmp_path / "train.jsonl").write_text(lines({"text": "A."}, {"text": "b", "split": "test"}))
     records = [record("a", "a", "a"), record("b", "b", "")]
