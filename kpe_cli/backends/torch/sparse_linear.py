@@ -1,6 +1,6 @@
 """A linear layer for training on a CPU, which spends nothing on padding or on the channels that dropout took."""
 
-from typing import Any, cast
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -8,7 +8,8 @@ from torch import Tensor, nn
 
 def sparse_linear(layer: nn.Linear, inputs: Tensor, mask: Tensor) -> Tensor:
     """`layer(inputs)` wherever the mask is set. No gradient reaches the inputs."""
-    return cast(Tensor, _Product.apply(layer.weight, inputs, mask)) + layer.bias
+    product: Tensor = _Product.apply(layer.weight, inputs, mask)  # type: ignore[no-untyped-call]
+    return product + layer.bias
 
 
 class _Product(torch.autograd.Function):
