@@ -51,6 +51,19 @@ def memory() -> None:
             row(count, "peak MiB", round(run(*EN_SMALL, source, "--out", os.devnull).peak_mib))
 
 
+def install_size() -> None:
+    """What the install for tagging alone adds to a new environment."""
+
+    def size(folder: str) -> int:
+        return int(run("du", "-s", "--block-size=1", folder).output.split()[0])
+
+    with tempfile.TemporaryDirectory() as folder:
+        run(sys.executable, "-m", "venv", folder)
+        bare = size(folder)
+        run(Path(folder, "bin", "pip"), "install", "--no-compile", Path(__file__).parent.parent / "light")
+        row("MB", round((size(folder) - bare) / 1e6))
+
+
 def int8_rate() -> float:
     """Operations a second on one core, in ONNX Runtime's bare product of the encoder's widest shape."""
     inputs = np.random.default_rng(0).integers(0, 255, (1024, WIDTH), np.uint8)
@@ -87,6 +100,6 @@ def matrix_share() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (whole_process, matrix_share, memory)}
+    parts = {part.__name__: part for part in (whole_process, matrix_share, memory, install_size)}
     for part in sys.argv[1:] or parts:
         parts[part]()

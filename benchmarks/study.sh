@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Tables 2 to 5 of Sahrawat et al., their own recipe with BERT, and the Arabic paper's Table 2 and fine-tuned row.
-# Name the parts to run (recipe, fine_tuning, embeddings, crf, baselines, arabic), or none for all.
+# Name the parts to run (recipe, fine_tuning, embeddings, crf, baselines, kea, arabic), or none for all.
 # RECIPE=sahrawat gives every frozen row the paper's settings, which take about fifty times as long.
 # ENCODERS lists Table 4's rows, each with the variants that dev chooses among: add SciBERT=scibert,scibert-cased.
 # RECIPE_OPTIONS, TUNED_LAYERS and TUNED_EPOCHS can shorten the two slowest parts.
@@ -11,7 +11,7 @@ all_corpora=(inspec-bio semeval2010-bio semeval2017-bio)
 CORPORA=${CORPORA:-${all_corpora[*]}}
 ENCODERS=${ENCODERS:-BERT=bert,bert-uncased RoBERTa=roberta,roberta-large GPT=gpt GPT-2=gpt2 fastText=own-fastText word2vec=own-word2vec}
 methods=(sgrank singlerank textrank "textrank --keyword-share 0.333" kea tfidf)
-parts=${*:-recipe fine_tuning embeddings crf baselines arabic}
+parts=${*:-recipe fine_tuning embeddings crf baselines kea arabic}
 
 # own-word2vec and own-fastText are trained here, on the three corpora's training text.
 encoder_of() {
@@ -108,6 +108,15 @@ score_baselines() {
   done
 }
 
+# KEA with and without the candidates that occur once, on Inspec's dev texts.
+kea_on_dev() { kpe convert inspec --split dev | kpe baseline kea --train "$RUNS/inspec.jsonl" --min-occurrences "$1"; }
+
+start_kea() { for fewest in 1 2; do spawn once "$RUNS/kea.$fewest.jsonl" kea_on_dev "$fewest"; done; }
+
+score_kea() {
+  for fewest in 1 2; do SEEDS=$fewest score kea "--min-occurrences $fewest" "inspec dev" --stem --at 10; done
+}
+
 start_arabic() { spawn once "$RUNS/arabic.md" env JOBS=1 bash "$here/arabic.sh" word2vec fine_tuned; }
 
 for corpus in "${all_corpora[@]}" inspec; do once "$RUNS/$corpus.jsonl" kpe convert "$corpus"; done
@@ -118,5 +127,5 @@ for part in $parts; do
   [[ $part == arabic ]] && cat "$RUNS/arabic.md" && continue
   "score_$part" >"$RUNS/$part.scores"
   tables "$RUNS/$part.scores" span
-  [[ $part != baselines ]] || tables "$RUNS/$part.scores" phrase@10
+  [[ $part != baselines && $part != kea ]] || tables "$RUNS/$part.scores" phrase@10
 done
