@@ -127,7 +127,9 @@ def test_phrases_past_the_encoders_window_are_ranked(english_model):
     # One late mention may fall under the threshold, as the models favour what comes early.
     options = ["--model", english_model, "--style", "terms", "--top", 3]
     [record] = by_id([awkward_cases()["past-the-window"]], *options).values()
-    assert {"Quantum annealing", "graph colouring problem"} <= mentions(record, "predicted").keys()
+    # Whether "problem" ends the phrase is a near tie, which each CPU's rounding settles its own way.
+    found = {phrase.removesuffix(" problem") for phrase in mentions(record, "predicted")}
+    assert {"Quantum annealing", "graph colouring"} <= found
 
 
 def test_variants_are_one_phrase(tagged):
