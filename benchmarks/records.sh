@@ -2,7 +2,9 @@
 # The best ensemble for each of the three BIO corpora. Name the parts to run, or none for both.
 # choose: every candidate, on held-out texts that are not of a test split.
 # test: the chosen ones, trained on train and dev.
+# TUNED_PRECISION=bf16 shortens the fine-tuning, where the CPU has it.
 source "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/corpora.sh"
 source "$(dirname "$0")/folds.sh"
 roberta_large=(--model roberta-large --precision int8 --layers 9-20)
 modernbert_large=(--model answerdotai/ModernBERT-large --precision fp32 --layers 12-22)
@@ -26,6 +28,12 @@ from_small() {
   train_fold "${@:1:3}" bare --init en-small "${options[@]}" "${@:4}"
 }
 
+# The span model of `en-small`, on ten layers of RoBERTa-base.
+tuned() {
+  train_fold "${@:1:3}" bare --recipe small --encoder roberta --encoder-layers 10 --fine-tune 6 --span-head 12 \
+    --encoder-learning-rate 1e-4 --precision "${TUNED_PRECISION:-fp32}" "${@:4}"
+}
+
 # Learns from the labels, and from what the default network makes of Inspec's dev texts.
 self_taught() {
   local model=$RUNS/$1.$2.$3 labelled unlabelled
@@ -36,14 +44,34 @@ self_taught() {
   kpe tag "$unlabelled" --model "$RUNS/$1.default.$3" --soft | kpe train "$labelled" - --distil 0.5 --out "$model" "${@:4}"
 }
 
+acm_abstracts() {
+  mix to_teach | grep '"id": "acm-cr/' | without_test_texts | kpe convert jsonl | kpe featurize |
+    kpe embed --device cpu "${middle[@]}"
+}
+
+# The same, but an ensemble is the teacher, and the texts are 1,500 ACM abstracts.
+ensemble_taught() {
+  local model=$RUNS/$1.$2.$3 labelled member teachers=()
+  [[ ! -e $model/config.json ]] || return 0
+  for member in default en from_small; do
+    "$member" "$1" "$member" "$3"
+    teachers+=(--model "$RUNS/$1.$member.$3")
+  done
+  labelled=$(in_fold "$1" middle "$3")
+  once "$RUNS/acm.jsonl" acm_abstracts
+  kpe tag "$RUNS/acm.jsonl" "${teachers[@]}" --soft | kpe train "$labelled" - --distil 0.5 --out "$model" "${@:4}"
+}
+
 declare -A candidates=(
-  [inspec-bio]="default en from_small default+en default+from_small default+en+from_small"
+  [inspec-bio]="default en from_small large tuned ensemble_taught default+en default+from_small default+large
+    default+tuned default+en+from_small default+en+from_small+large default+en+from_small+tuned
+    large+en+from_small large+en+from_small+tuned default+en+from_small+large+tuned ensemble_taught+en+from_small+large"
   [semeval2010-bio]="default from_en from_small from_en+from_small default+from_en+from_small"
   [semeval2017-bio]="default from_en from_small large modern self_taught default+from_small default+large
     default+from_en+large default+from_en+large+modern"
 )
 declare -A chosen=(
-  [inspec-bio]=default+en+from_small
+  [inspec-bio]=default+en+from_small+large
   [semeval2010-bio]=from_en+from_small
   [semeval2017-bio]=default+from_en+large
 )
