@@ -30,8 +30,10 @@ from_small() {
 
 # The span model of `en-small`, on ten layers of RoBERTa-base.
 tuned() {
+  local options=()
+  [[ $1 == inspec-bio ]] || options=(--batch-size 4 --epochs 4)
   train_fold "${@:1:3}" bare --recipe small --encoder roberta --encoder-layers 10 --fine-tune 6 --span-head 12 \
-    --encoder-learning-rate 1e-4 --precision "${TUNED_PRECISION:-fp32}" "${@:4}"
+    --encoder-learning-rate 1e-4 --precision "${TUNED_PRECISION:-fp32}" "${options[@]}" "${@:4}"
 }
 
 # Learns from the labels, and from what the default network makes of Inspec's dev texts.
@@ -67,8 +69,8 @@ declare -A candidates=(
     default+tuned default+en+from_small default+en+from_small+large default+en+from_small+tuned
     large+en+from_small large+en+from_small+tuned default+en+from_small+large+tuned ensemble_taught+en+from_small+large"
   [semeval2010-bio]="default from_en from_small from_en+from_small default+from_en+from_small"
-  [semeval2017-bio]="default from_en from_small large modern self_taught default+from_small default+large
-    default+from_en+large default+from_en+large+modern"
+  [semeval2017-bio]="default from_en from_small large modern tuned self_taught default+from_small default+large
+    default+tuned default+from_en+large default+from_en+large+modern default+from_en+large+tuned from_en+large+tuned"
 )
 declare -A chosen=(
   [inspec-bio]=default+en+from_small+large
