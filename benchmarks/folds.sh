@@ -29,12 +29,18 @@ train_fold() {
   kpe train "$records" --out "$model" "${@:5}"
 }
 
-# tag_fold CORPUS FOLD SYSTEM...: several systems make an ensemble. Their vectors come from the cache.
+# tag_with CORPUS FOLD SYSTEMS [TAG ARGUMENT...]: several systems, with spaces between, make an ensemble.
+tag_with() {
+  local system models=()
+  for system in $3; do models+=(--model "$RUNS/$1.$system.$2"); done
+  kpe tag "${@:4}" "${models[@]}"
+}
+
+# tag_fold CORPUS FOLD SYSTEM...: the fold's held-out texts. Their vectors come from the cache.
 tag_fold() {
-  local system records models=()
-  for system in "${@:3}"; do models+=(--model "$RUNS/$1.$system.$2"); done
+  local records
   records=$(in_fold "$1" bare "$2")
-  kpe convert jsonl "$records" --split test 2>/dev/null | kpe tag "${models[@]}"
+  kpe convert jsonl "$records" --split test 2>/dev/null | tag_with "$1" "$2" "${*:3}"
 }
 
 tag_folds() { for fold in $(folds_of "$1"); do tag_fold "$1" "$fold" "${@:2}"; done; }

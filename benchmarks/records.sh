@@ -36,33 +36,31 @@ tuned() {
     --encoder-learning-rate 1e-4 --precision "${TUNED_PRECISION:-fp32}" "${options[@]}" "${@:4}"
 }
 
-# Learns from the labels, and from what the default network makes of Inspec's dev texts.
-self_taught() {
-  local model=$RUNS/$1.$2.$3 labelled unlabelled
+# taught TEACHERS TEXTS CORPUS SYSTEM FOLD [TRAIN OPTION...]: learns from the labels, and from what the teachers make
+# of other texts. TEXTS is a function that prints their path.
+taught() {
+  local teachers=$1 texts=$2 corpus=$3 fold=$5 model=$RUNS/$3.$4.$5 teacher labelled unlabelled
   [[ ! -e $model/config.json ]] || return 0
-  default "$1" default "$3"
-  labelled=$(in_fold "$1" middle "$3")
-  unlabelled=$(in_fold inspec-bio middle unlabelled)
-  kpe tag "$unlabelled" --model "$RUNS/$1.default.$3" --soft | kpe train "$labelled" - --distil 0.5 --out "$model" "${@:4}"
+  for teacher in $teachers; do "$teacher" "$corpus" "$teacher" "$fold"; done
+  labelled=$(in_fold "$corpus" middle "$fold")
+  unlabelled=$("$texts")
+  tag_with "$corpus" "$fold" "$teachers" "$unlabelled" --soft | kpe train "$labelled" - --distil 0.5 --out "$model" "${@:6}"
 }
 
-acm_abstracts() {
+inspec_dev() { in_fold inspec-bio middle unlabelled; }
+
+embedded_acm() {
   mix to_teach | grep '"id": "acm-cr/' | without_test_texts | kpe convert jsonl | kpe featurize |
     kpe embed --device cpu "${middle[@]}"
 }
 
-# The same, but an ensemble is the teacher, and the texts are 1,500 ACM abstracts.
-ensemble_taught() {
-  local model=$RUNS/$1.$2.$3 labelled member teachers=()
-  [[ ! -e $model/config.json ]] || return 0
-  for member in default en from_small; do
-    "$member" "$1" "$member" "$3"
-    teachers+=(--model "$RUNS/$1.$member.$3")
-  done
-  labelled=$(in_fold "$1" middle "$3")
-  once "$RUNS/acm.jsonl" acm_abstracts
-  kpe tag "$RUNS/acm.jsonl" "${teachers[@]}" --soft | kpe train "$labelled" - --distil 0.5 --out "$model" "${@:4}"
+acm_abstracts() {
+  once "$RUNS/acm.jsonl" embedded_acm
+  echo "$RUNS/acm.jsonl"
 }
+
+self_taught() { taught default inspec_dev "$@"; }
+ensemble_taught() { taught "default en from_small" acm_abstracts "$@"; }
 
 declare -A candidates=(
   [inspec-bio]="default en from_small large tuned ensemble_taught default+en default+from_small default+large
